@@ -1,0 +1,27 @@
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(default_isas neon)
+else()
+  set(default_isas sse4 avx2 avx512)
+endif()
+set(RASTRUM_ISAS "${default_isas}" CACHE STRING "The instruction sets to compile for")
+
+# rastrum_simd_sources(<target> <source>...)
+#
+# Compiles each source once for every instruction set, as part of <target>. Use it for files that
+# include <rastrum/simd/...>, such as vectorised shaders. Only the code between RASTRUM_SIMD_BEGIN
+# and RASTRUM_SIMD_END gets the wider instructions, so shared inline functions stay safe to run.
+function(rastrum_simd_sources target)
+  foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source STEM stem)
+    foreach(isa IN LISTS RASTRUM_ISAS)
+      string(TOUPPER ${isa} isa_upper)
+      set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${target}_simd/${stem}.${isa}.cpp")
+      file(CONFIGURE OUTPUT "${wrapper}" CONTENT
+           "#define RASTRUM_COMPILE_${isa_upper}\n#include \"${source}\"  // NOLINT\n")
+      target_sources(${target} PRIVATE "${wrapper}")
+      set_source_files_properties("${wrapper}" TARGET_DIRECTORY ${target} PROPERTIES
+                                  COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi")
+    endforeach()
+  endforeach()
+endfunction()

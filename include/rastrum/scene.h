@@ -1,0 +1,47 @@
+// A model as it is drawn: meshes placed in the world, with materials, cameras and lights.
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rastrum/light.h"
+#include "rastrum/material.h"
+#include "rastrum/mesh.h"
+
+namespace rastrum {
+
+// One placement of a mesh. The matrix is in double precision so that it can carry a far-away
+// origin while the mesh keeps small float coordinates.
+struct Object {
+  Mesh mesh;
+  glm::dmat4 object_to_world{1};
+  std::optional<size_t> material{};  // an index into Scene::materials; unset for bare geometry
+  std::string name{};
+};
+
+// Looks down its own -Z with +Y up. The width of the view follows from the image's shape.
+struct Camera {
+  glm::dmat4 camera_to_world{1};  // a rotation and a translation
+  double vertical_fov_degrees = 30;
+  // If set, the projection is orthographic and shows this much, in scene units.
+  std::optional<double> orthographic_height{};
+  // Distances along the view direction. Each is fitted to the scene if unset; far may be infinite.
+  std::optional<double> near{};
+  std::optional<double> far{};
+  // Width over height of the image that the camera was made for, if known.
+  std::optional<double> aspect{};
+  std::string name{};
+};
+
+struct Scene {
+  std::vector<Object> objects{};
+  std::vector<Material> materials{};
+  std::vector<Camera> cameras{};
+  std::vector<Light> lights{};
+  glm::dvec3 up{0, 1, 0};  // the custom of the file's format
+};
+
+}  // namespace rastrum

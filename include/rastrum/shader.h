@@ -1,0 +1,104 @@
+// Programmable vertex and fragment stages. A shader is either a pair of plain lambdas, which see
+// one vertex or fragment at a time, or vectorised code (simd/shader.h), which sees sixteen.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <memory>
+#include <utility>
+
+#include "rastrum/color.h"
+#include "rastrum/isa.h"
+#include "rastrum/mesh.h"
+#include "rastrum/shader_batch.h"
+
+namespace rastrum {
+
+// What passes from the vertex stage to the fragment stage.
+struct ShaderLayout {
+  // How many floats are interpolated, up to kMaxVaryings.
+  int varyings = 0;
+  // How many of them, from the first, come with screen derivatives; up to kMaxDerivatives.
+  int derivatives = 0;
+  // Whether the vertex stage writes clip_position. If not, the pipeline applies the draw's
+  // matrices itself, and can skip parts of the mesh that are off screen or hidden.
+  bool moves_vertices = false;
+  // Whether varyings 0 to 2 are the colour as they stand, with varying 3, if any, as alpha. The
+  // fragment stage is then not run.
+  bool varyings_are_color = false;
+};
+
+// A scalar vertex stage reads this. Arrays that the mesh lacks give zeros, and white for colour.
+struct VertexInput {
+  glm::vec3 position;
+  glm::vec3 normal;
+  Color color;
+  glm::vec2 uv0;
+  glm::vec2 uv1;
+  glm::vec4 tangent;
+  const InstanceUniforms& instance;
+};
+
+struct VertexOutput {
+  glm::vec4 clip_position{0};
+  std::array<float, kMaxVaryings> varyings{};
+};
+
+struct FragmentInput {
+  glm::vec2 pixel;  // the centre, so (0.5, 0.5) at the top left
+  bool front_facing;
+  std::array<float, kMaxVaryings> varyings;
+  std::array<float, kMaxDerivatives> ddx;
+  std::array<float, kMaxDerivatives> ddy;
+};
+
+// Defined by RASTRUM_SHADER in simd/shader.h.
+RASTRUM_DECLARE_PER_ISA(template <class Uniforms> ShaderKernels KernelsOf())
+
+// Both stages and the values that they read. Copies are cheap. The stages run on many threads at
+// once, in any order, and a vertex may be shaded more than once: they must be pure functions.
+class Shader {
+ public:
+  using VertexFunction = std::function<VertexOutput(const VertexInput&)>;
+  using FragmentFunction = std::function<Color(const FragmentInput&)>;
+
+  Shader(const ShaderLayout& layout, VertexFunction vertex, FragmentFunction fragment);
+
+  // The vectorised shader that RASTRUM_SHADER(Uniforms) defines. `Uniforms` has a member
+  //   ShaderLayout Layout(const DrawUniforms&) const;
+  template <class Uniforms>
+  static Shader Vectorized(Uniforms uniforms) {
+    return Shader(
+        std::make_shared<const Uniforms>(std::move(uniforms)),
+        [](const void* self, const DrawUniforms& draw) {
+          return static_cast<const Uniforms*>(self)->Layout(draw);
+        },
+        [](Isa isa) { return RASTRUM_FOR_ISA(isa, KernelsOf<Uniforms>)(); });
+  }
+
+  // For the pipeline.
+  const void* uniforms() const { return uniforms_.get(); }
+  ShaderLayout Layout(const DrawUniforms& draw) const { return layout_(uniforms(), draw); }
+  ShaderKernels Kernels(Isa isa) const { return kernels_(isa); }
+
+ private:
+  using LayoutFunction = ShaderLayout (*)(const void*, const DrawUniforms&);
+  using KernelsFunction = ShaderKernels (*)(Isa);
+
+  Shader(std::shared_ptr<const void> uniforms, LayoutFunction layout, KernelsFunction kernels)
+      : uniforms_(std::move(uniforms)), layout_(layout), kernels_(kernels) {}
+
+  std::shared_ptr<const void> uniforms_;
+  LayoutFunction layout_;
+  KernelsFunction kernels_;
+};
+
+// Interpolates the mesh's vertex colours; white if it has none. surface_shader.h has the rest.
+const Shader& VertexColorShader();
+
+}  // namespace rastrum

@@ -1,0 +1,37 @@
+find_package(hwy CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# rastrum::raster: the canvas, the pipeline and the shaders.
+add_library(rastrum_raster STATIC
+  core/color.cpp
+  core/image.cpp
+  core/isa.cpp
+  core/memory.cpp
+  core/mesh.cpp
+  core/parallel.cpp
+  core/portable_math.cpp
+  core/texture.cpp
+  core/transform.cpp)
+add_library(rastrum::raster ALIAS rastrum_raster)
+target_compile_features(rastrum_raster PUBLIC cxx_std_20)
+target_include_directories(rastrum_raster PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(rastrum_raster PUBLIC hwy::hwy glm::glm PRIVATE Threads::Threads)
+foreach(isa IN LISTS RASTRUM_ISAS)
+  string(TOUPPER ${isa} isa)
+  target_compile_definitions(rastrum_raster PUBLIC RASTRUM_HAS_${isa})
+endforeach()
+
+# rastrum::rastrum: scenes and file formats as well.
+if(RASTRUM_FORMATS)
+  find_package(fmt CONFIG REQUIRED)
+  add_library(rastrum_rastrum STATIC core/version.cpp)
+  add_library(rastrum::rastrum ALIAS rastrum_rastrum)
+  set_target_properties(rastrum_rastrum PROPERTIES OUTPUT_NAME rastrum)
+  set_source_files_properties(core/version.cpp PROPERTIES
+                              COMPILE_DEFINITIONS RASTRUM_VERSION="${PROJECT_VERSION}")
+  target_include_directories(rastrum_rastrum PRIVATE .)
+  target_link_libraries(rastrum_rastrum PUBLIC rastrum::raster PRIVATE fmt::fmt)
+  add_subdirectory(scene)
+  add_subdirectory(formats)
+endif()

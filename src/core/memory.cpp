@@ -1,0 +1,23 @@
+#include "rastrum/memory.h"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+
+namespace rastrum {
+
+void* AllocateBulk(size_t bytes) {
+  constexpr size_t kCacheLine = 64;
+  constexpr size_t kHugePage = size_t{2} << 20;
+  const bool huge = bytes >= kHugePage;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, bytes) != 0) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+  return memory;
+}
+
+void FreeBulk(void* memory) noexcept { std::free(memory); }
+
+}  // namespace rastrum

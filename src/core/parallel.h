@@ -1,0 +1,29 @@
+// The one way in which Rastrum uses threads.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+
+#include "rastrum/threads.h"
+
+namespace rastrum {
+
+// Calls task(index, worker) for every index below `count`, on up to ThreadCount() threads, and
+// returns when all have. `worker` is below ThreadCount(), and no two running tasks share it.
+//
+// Tasks run in the default floating-point environment. If some throw, later indices are skipped
+// and the exception of the lowest index is rethrown. A call from inside a task, or while another
+// thread's call has the pool, runs on the calling thread. The pool is remade after fork().
+void ParallelFor(size_t count, const std::function<void(size_t index, int worker)>& task);
+
+// Calls task(begin, end) for consecutive ranges of `grain` indices. The ranges do not depend on
+// the number of threads.
+template <class Task>
+void ParallelForRanges(size_t count, size_t grain, const Task& task) {
+  ParallelFor((count + grain - 1) / grain, [&](size_t range, int /*worker*/) {
+    task(range * grain, std::min(count, (range + 1) * grain));
+  });
+}
+
+}  // namespace rastrum

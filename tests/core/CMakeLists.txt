@@ -1,0 +1,1 @@
+rastrum_add_tests(core_tests SOURCES core_test.cpp LIBRARIES rastrum::raster)
