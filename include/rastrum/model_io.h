@@ -24,8 +24,8 @@ struct LoadLimits {
 struct LoadOptions {
   // An extension such as "obj", in any letter case. If empty, the file's name or contents decide.
   std::string format{};
-  // Side files (materials, buffers, textures) are read only from inside this folder. If empty, it
-  // is the model's folder; a model in memory then has no side files.
+  // Side files (materials, buffers, textures) are read only from inside the model's folder and this
+  // one, with links resolved. A model in memory has only this one.
   std::filesystem::path asset_root{};
   LoadLimits limits{};
   // Skips what only pictures need: decoding textures and making normals.
