@@ -13,3 +13,6 @@ function(rastrum_add_tests name)
 endfunction()
 
 add_subdirectory(core)
+if(RASTRUM_FORMATS)
+  add_subdirectory(scene)
+endif()

@@ -1,0 +1,3 @@
+target_sources(rastrum_rastrum PRIVATE
+  scene_stats.cpp
+  scene_vertices.cpp)

@@ -1,0 +1,69 @@
+// The vertices of a scene that can appear in a picture, and how far they reach in any direction.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rastrum/scene.h"
+#include "rastrum/scene_stats.h"
+
+namespace rastrum {
+
+struct Interval {
+  double min = std::numeric_limits<double>::infinity();
+  double max = -std::numeric_limits<double>::infinity();
+
+  void Include(const Interval& other) {
+    min = std::min(min, other.min);
+    max = std::max(max, other.max);
+  }
+  bool empty() const { return min > max; }
+  double center() const { return (min + max) / 2; }
+  double size() const { return max - min; }
+};
+
+// The finite vertices that a mesh's primitives use, in object space.
+class UsedVertices {
+ public:
+  UsedVertices() = default;
+  explicit UsedVertices(const Mesh& mesh);
+
+  std::span<const glm::vec3> positions() const { return subset_ ? *subset_ : whole_; }
+  // Meaningless if there are no positions.
+  const Bounds& bounds() const { return bounds_; }
+
+ private:
+  std::span<const glm::vec3> whole_;
+  std::optional<std::vector<glm::vec3>> subset_;
+  Bounds bounds_;
+};
+
+// Refers to the scene's objects, which must outlive it.
+class SceneVertices {
+ public:
+  explicit SceneVertices(const Scene& scene);
+
+  // Distinct meshes are numbered from 0, in order of first use.
+  size_t mesh_count() const { return meshes_.size(); }
+  size_t MeshOf(size_t object) const { return mesh_of_object_[object]; }
+  const UsedVertices& OfMesh(size_t mesh) const { return meshes_[mesh]; }
+  // Empty if the object's matrix is not finite.
+  std::span<const glm::vec3> OfObject(size_t object) const;
+
+  // For each direction, the range of dot(direction, position) in world space. Walks every vertex.
+  std::array<Interval, 3> Extents(const std::array<glm::dvec3, 3>& directions) const;
+  std::optional<Bounds> WorldBounds() const;
+
+ private:
+  std::span<const Object> objects_;
+  std::vector<UsedVertices> meshes_;
+  std::vector<size_t> mesh_of_object_;
+};
+
+}  // namespace rastrum
