@@ -3,7 +3,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 else()
   set(default_isas sse4 avx2 avx512)
 endif()
-set(RASTRUM_ISAS "${default_isas}" CACHE STRING "The instruction sets to compile for")
+set(RASTRUM_ISAS "${default_isas}" CACHE STRING
+    "The instruction sets to compile for, or 'baseline' for the oldest alone")
+if(RASTRUM_ISAS STREQUAL "baseline")
+  list(GET default_isas 0 RASTRUM_ISAS)
+endif()
 
 # rastrum_simd_sources(<target> <source>...)
 #
