@@ -7,12 +7,11 @@
 
 #include "core/parallel.h"
 #include "formats/ascii.h"
+#include "formats/image_size.h"
 #include "rastrum/error.h"
 #include "rastrum/image_io.h"
 
 namespace rastrum {
-
-std::pair<int, int> ImageSize(std::span<const std::byte>, const std::string& name);
 
 namespace {
 
