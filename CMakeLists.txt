@@ -27,6 +27,9 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
 include(cmake/RastrumSimd.cmake)
 
 add_subdirectory(src)
+if(RASTRUM_BENCH)
+  add_subdirectory(bench)
+endif()
 if(RASTRUM_TESTS)
   enable_testing()
   add_subdirectory(tests)

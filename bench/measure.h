@@ -1,0 +1,41 @@
+// Times one workload.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+
+#include "harness/workload.h"
+
+namespace rastrum::bench {
+
+struct Method {
+  WorkloadOptions scene{};
+  Isa isa{};
+  // Rounds go on for this long, unless their number is given.
+  double seconds = 1;
+  std::optional<int> rounds{};
+};
+
+// Frame times are the best of all rounds.
+struct Timing {
+  double frame_ms = std::numeric_limits<double>::infinity();
+  Image picture{};
+};
+
+struct PeerTiming : Timing {
+  double finish_ms = std::numeric_limits<double>::infinity();  // before glReadPixels
+};
+
+struct Measurement {
+  size_t primitives = 0;
+  int rounds = 0;
+  double prepare_ms = 0;
+  Timing rastrum{};
+  std::optional<PeerTiming> llvmpipe{};
+};
+
+// `with_llvmpipe` needs a GlContext.
+Measurement Measure(const Workload& workload, const Method& method, bool with_llvmpipe);
+
+}  // namespace rastrum::bench
