@@ -1,0 +1,16 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+
+add_executable(rastrum_cli
+  arguments.cpp
+  console.cpp
+  info.cpp
+  input.cpp
+  main.cpp
+  values.cpp
+  version.cpp)
+set_target_properties(rastrum_cli PROPERTIES
+                      OUTPUT_NAME rastrum RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(rastrum_cli PRIVATE rastrum::rastrum CLI11::CLI11 fmt::fmt)
+# Optimising CLI11 takes far longer than it can ever save.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,41 @@
+#include "input.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "console.h"
+#include "rastrum/error.h"
+#include "rastrum/memory.h"
+
+namespace rastrum::cli {
+namespace {
+
+BulkVector<std::byte> ReadStandardInput() {
+  constexpr size_t kChunk = 1 << 20;
+  BulkVector<std::byte> bytes;
+  while (std::feof(stdin) == 0) {
+    const size_t size = bytes.size();
+    bytes.resize(size + kChunk);
+    bytes.resize(size + std::fread(bytes.data() + size, 1, kChunk, stdin));
+    if (std::ferror(stdin) != 0) {
+      throw Error("cannot read standard input: " + std::generic_category().message(errno));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::string ModelName(const Arguments& arguments) {
+  return arguments.model == "-" ? "<stdin>" : arguments.model;
+}
+
+Scene LoadInput(const Arguments& arguments) {
+  LoadOptions options = arguments.load;
+  options.on_warning = PrintWarning;
+  if (arguments.model != "-") return LoadModel(arguments.model, options);
+  return LoadModelFromMemory(ReadStandardInput(), options, ModelName(arguments));
+}
+
+}  // namespace rastrum::cli

@@ -1,0 +1,48 @@
+#include <cerrno>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <system_error>
+
+#include "arguments.h"
+#include "console.h"
+#include "input.h"
+#include "rastrum/error.h"
+#include "rastrum/threads.h"
+
+namespace rastrum::cli {
+namespace {
+
+constexpr int kExitFailure = 1;
+constexpr int kExitBadArguments = 2;
+
+void Run(const Arguments& arguments) {
+  const ThreadLimit threads(arguments.threads);
+  try {
+    if (arguments.command != nullptr) arguments.command(arguments);
+  } catch (const std::bad_alloc&) {
+    throw Error(ModelName(arguments) + ": out of memory");
+  }
+  if (std::fflush(stdout) != 0) {
+    throw Error("cannot write to standard output: " + std::generic_category().message(errno));
+  }
+}
+
+}  // namespace
+}  // namespace rastrum::cli
+
+int main(int argc, char** argv) {
+  namespace cli = rastrum::cli;
+  // Whole lines, so that the messages of commands that run side by side do not mix.
+  std::setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
+  int status_on_error = cli::kExitBadArguments;
+  try {
+    const cli::Arguments arguments = cli::ParseArguments(argc, argv);
+    status_on_error = cli::kExitFailure;
+    cli::Run(arguments);
+    return 0;
+  } catch (const std::exception& error) {
+    cli::PrintError(error.what());
+    return status_on_error;
+  }
+}
