@@ -11,21 +11,23 @@ endif()
 
 # rastrum_simd_sources(<target> <source>...)
 #
-# Compiles each source once for every instruction set, as part of <target>. Use it for files that
+# Compiles the sources, as one unit, once for every instruction set. Use it for files that
 # include <rastrum/simd/...>, such as vectorised shaders. Only the code between RASTRUM_SIMD_BEGIN
 # and RASTRUM_SIMD_END gets the wider instructions, so shared inline functions stay safe to run.
-function(rastrum_simd_sources target)
-  foreach(source IN LISTS ARGN)
+function(rastrum_simd_sources target first_source)
+  set(includes "")
+  foreach(source IN LISTS first_source ARGN)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    cmake_path(GET source STEM stem)
-    foreach(isa IN LISTS RASTRUM_ISAS)
-      string(TOUPPER ${isa} isa_upper)
-      set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${target}_simd/${stem}.${isa}.cpp")
-      file(CONFIGURE OUTPUT "${wrapper}" CONTENT
-           "#define RASTRUM_COMPILE_${isa_upper}\n#include \"${source}\"  // NOLINT\n")
-      target_sources(${target} PRIVATE "${wrapper}")
-      set_source_files_properties("${wrapper}" TARGET_DIRECTORY ${target} PROPERTIES
-                                  COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi")
-    endforeach()
+    string(APPEND includes "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
+  endforeach()
+  string(MAKE_C_IDENTIFIER "${first_source}" name)
+  foreach(isa IN LISTS RASTRUM_ISAS)
+    string(TOUPPER ${isa} isa_upper)
+    set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${target}_simd/${name}.${isa}.cpp")
+    file(CONFIGURE OUTPUT "${wrapper}" @ONLY CONTENT
+         "#define RASTRUM_COMPILE_${isa_upper}\n${includes}")
+    target_sources(${target} PRIVATE "${wrapper}")
+    set_source_files_properties("${wrapper}" TARGET_DIRECTORY ${target} PROPERTIES
+                                COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi")
   endforeach()
 endfunction()

@@ -60,42 +60,47 @@ struct FragmentInput {
 // Defined by RASTRUM_SHADER in simd/shader.h.
 RASTRUM_DECLARE_PER_ISA(template <class Uniforms> ShaderKernels KernelsOf())
 
+// A shader as the pipeline runs it for one draw.
+struct BoundShader {
+  std::shared_ptr<const void> uniforms;
+  ShaderLayout layout;
+  ShaderKernels kernels;
+
+  // The vectorised shader that RASTRUM_SHADER(Uniforms) defines.
+  template <class Uniforms>
+  static BoundShader Of(const ShaderLayout& layout, std::shared_ptr<const Uniforms> uniforms,
+                        Isa isa) {
+    return {std::move(uniforms), layout, RASTRUM_FOR_ISA(isa, KernelsOf<Uniforms>)()};
+  }
+};
+
 // Both stages and the values that they read. Copies are cheap. The stages run on many threads at
 // once, in any order, and a vertex may be shaded more than once: they must be pure functions.
 class Shader {
  public:
   using VertexFunction = std::function<VertexOutput(const VertexInput&)>;
   using FragmentFunction = std::function<Color(const FragmentInput&)>;
+  using BindFunction = std::function<BoundShader(const DrawUniforms&, Isa)>;
 
   Shader(const ShaderLayout& layout, VertexFunction vertex, FragmentFunction fragment);
 
-  // The vectorised shader that RASTRUM_SHADER(Uniforms) defines. `Uniforms` has a member
-  //   ShaderLayout Layout(const DrawUniforms&) const;
+  // The vectorised shader that RASTRUM_SHADER(Uniforms) defines.
   template <class Uniforms>
-  static Shader Vectorized(Uniforms uniforms) {
-    return Shader(
-        std::make_shared<const Uniforms>(std::move(uniforms)),
-        [](const void* self, const DrawUniforms& draw) {
-          return static_cast<const Uniforms*>(self)->Layout(draw);
-        },
-        [](Isa isa) { return RASTRUM_FOR_ISA(isa, KernelsOf<Uniforms>)(); });
+  static Shader Vectorized(const ShaderLayout& layout, Uniforms uniforms) {
+    return Shader([layout, shared = std::make_shared<const Uniforms>(std::move(uniforms))](
+                      const DrawUniforms& /*draw*/, Isa isa) {
+      return BoundShader::Of(layout, shared, isa);
+    });
   }
 
-  // For the pipeline.
-  const void* uniforms() const { return uniforms_.get(); }
-  ShaderLayout Layout(const DrawUniforms& draw) const { return layout_(uniforms(), draw); }
-  ShaderKernels Kernels(Isa isa) const { return kernels_(isa); }
+  // A shader that fits itself to each draw, for example to the arrays that the mesh has.
+  explicit Shader(BindFunction bind)
+      : bind_(std::make_shared<const BindFunction>(std::move(bind))) {}
+
+  BoundShader Bind(const DrawUniforms& draw, Isa isa) const { return (*bind_)(draw, isa); }
 
  private:
-  using LayoutFunction = ShaderLayout (*)(const void*, const DrawUniforms&);
-  using KernelsFunction = ShaderKernels (*)(Isa);
-
-  Shader(std::shared_ptr<const void> uniforms, LayoutFunction layout, KernelsFunction kernels)
-      : uniforms_(std::move(uniforms)), layout_(layout), kernels_(kernels) {}
-
-  std::shared_ptr<const void> uniforms_;
-  LayoutFunction layout_;
-  KernelsFunction kernels_;
+  std::shared_ptr<const BindFunction> bind_;
 };
 
 // Interpolates the mesh's vertex colours; white if it has none. surface_shader.h has the rest.

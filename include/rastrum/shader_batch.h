@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
@@ -66,8 +67,9 @@ struct VertexBatch {
   VertexLanes* output;
 };
 
-// Lanes that show nothing hold arbitrary values, and their colours are ignored.
 struct FragmentLanes {
+  // One bit for each lane that holds a fragment. The others hold arbitrary values.
+  uint32_t live;
   Lanes<float> x;
   Lanes<float> y;
   Lanes<float> signed_w;  // clip w, negated on back faces
