@@ -7,7 +7,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 add_subdirectory(harness)
 
-add_executable(rastrum_bench EXCLUDE_FROM_ALL main.cpp measure.cpp models.cpp report.cpp)
+add_executable(rastrum_bench main.cpp measure.cpp models.cpp report.cpp)
 set_target_properties(rastrum_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Nothing here is timed, and CLI11 and the JSON library take long to optimise.
 target_compile_options(rastrum_bench PRIVATE -O0)

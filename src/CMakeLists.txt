@@ -12,7 +12,32 @@ add_library(rastrum_raster STATIC
   core/parallel.cpp
   core/portable_math.cpp
   core/texture.cpp
-  core/transform.cpp)
+  core/transform.cpp
+  pipeline/bin.cpp
+  pipeline/clip.cpp
+  pipeline/cluster.cpp
+  pipeline/frame.cpp
+  pipeline/plan.cpp
+  pipeline/spatial_order.cpp
+  reference/rasterizer.cpp
+  shading/scalar.cpp
+  shading/surface.cpp
+  canvas/canvas.cpp)
+rastrum_simd_sources(rastrum_raster
+  pipeline/geometry.cpp
+  pipeline/cull.cpp
+  pipeline/vertex.cpp
+  pipeline/assemble.cpp
+  pipeline/tile.cpp
+  pipeline/setup.cpp
+  pipeline/traverse.cpp
+  pipeline/depth.cpp
+  pipeline/visible.cpp
+  pipeline/interpolate.cpp
+  pipeline/shade.cpp
+  pipeline/blend.cpp
+  pipeline/resolve.cpp)
+rastrum_simd_sources(rastrum_raster shading/surface_stages.cpp shading/sampler.cpp)
 add_library(rastrum::raster ALIAS rastrum_raster)
 target_compile_features(rastrum_raster PUBLIC cxx_std_20)
 target_include_directories(rastrum_raster PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)

@@ -13,6 +13,7 @@ function(rastrum_add_tests name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(llvmpipe)
 if(RASTRUM_FORMATS)
   add_subdirectory(scene)
   add_subdirectory(images)

@@ -96,6 +96,9 @@ struct FrameSettings {
   std::optional<Color> clear = kTransparent;
   // Shading and blending happen before this is applied.
   Encoding encoding = Encoding::kSrgb;
+  // Samples a pixel for anti-aliasing: 1, 4 or 8. Each primitive is shaded once a pixel, and the
+  // samples are averaged before encoding. Depth and ids always come from the pixel's centre.
+  int samples = 1;
   std::optional<Isa> isa{};  // the fastest if unset
 };
 

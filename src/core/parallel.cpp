@@ -5,7 +5,6 @@
 #include <sched.h>
 
 #include <atomic>
-#include <cfenv>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -21,21 +20,6 @@ namespace rastrum {
 namespace {
 
 thread_local int thread_limit = 0;
-
-// A host program may have switched on flush-to-zero or another rounding mode.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-
- private:
-  std::fenv_t saved_{};
-};
 
 class Job {
  public:

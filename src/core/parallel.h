@@ -2,12 +2,28 @@
 #pragma once
 
 #include <algorithm>
+#include <cfenv>
 #include <cstddef>
 #include <functional>
 
 #include "rastrum/threads.h"
 
 namespace rastrum {
+
+// A host program may have switched on flush-to-zero or another rounding mode.
+class DefaultFloatEnvironment {
+ public:
+  DefaultFloatEnvironment() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
+
+ private:
+  std::fenv_t saved_{};
+};
 
 // Calls task(index, worker) for every index below `count`, on up to ThreadCount() threads, and
 // returns when all have. `worker` is below ThreadCount(), and no two running tasks share it.

@@ -1,0 +1,32 @@
+// Stage 3: clipping, in homogeneous coordinates (Sutherland and Hodgman, 1974).
+//
+// In: a cluster with a vertex beyond the near plane, the far plane or the guard band.
+// Out: primitives that lie within all of them, in the same order. A clipped triangle becomes a fan
+// that keeps its index and winding. Triangles that share an edge cut it at the very same point.
+// Primitives with a NaN or infinite position are dropped.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "pipeline/arena.h"
+#include "pipeline/plan.h"
+#include "pipeline/screen.h"
+
+namespace rastrum {
+
+// A fan of 7 is the most that six planes can make of a triangle.
+inline constexpr int kMaxClippedPrimitives = 7 * kClusterPrimitives;
+
+struct PrimitiveList {
+  const ScreenVertex* vertices;
+  const CornerGroup* corner_groups;
+  const Lanes<int32_t>* mesh_indices;
+  int count;
+};
+
+// `shaded` holds the cluster's raster-space positions and varyings. The result lives in `arena`.
+PrimitiveList Clip(const PrimitiveList& cluster, std::span<const VertexLanes> shaded,
+                   const DrawPlan& draw, const Box& guard_band, Arena& arena);
+
+}  // namespace rastrum

@@ -1,0 +1,49 @@
+// Stage 0, once for each mesh: cut it into clusters, which are culled, transformed and binned
+// whole.
+//
+// In: a Mesh. Out: runs of 128 primitives, each with its own copy of the vertices that it uses,
+// laid out for wide loads, and its bounding box. Every primitive remembers its index in the mesh.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "pipeline/screen.h"
+#include "rastrum/memory.h"
+#include "rastrum/mesh.h"
+#include "rastrum/pipeline.h"
+
+namespace rastrum {
+
+inline constexpr int kClusterPrimitives = 128;
+inline constexpr int kClusterGroups = kClusterPrimitives / kLanes;
+inline constexpr int kMaxClusterVertices = 3 * kClusterPrimitives;
+
+struct Cluster {
+  uint32_t first_vertex_group;
+  uint16_t vertex_groups;
+  uint16_t primitives;
+};
+
+// The boxes of sixteen clusters.
+struct BoundsGroup {
+  std::array<Lanes<float>, 3> low;
+  std::array<Lanes<float>, 3> high;
+};
+
+struct ClusteredMesh {
+  int corners = 3;  // of each primitive
+  AttributeRows rows;
+  std::vector<Cluster> clusters;
+  BulkVector<BoundsGroup> bounds;
+  BulkVector<Lanes<float>> vertex_rows;     // rows.count for each group of vertices
+  BulkVector<CornerGroup> corner_groups;    // kClusterGroups for each cluster
+  BulkVector<Lanes<int32_t>> mesh_indices;  // likewise: each primitive's index in the Mesh
+};
+
+// Built by the first call and kept with the mesh. If the draw's result does not depend on the
+// order of its primitives, `may_reorder` lets a scattered mesh be sorted into compact clusters.
+const ClusteredMesh& ClustersOf(const Mesh& mesh, Fill fill, bool may_reorder);
+
+}  // namespace rastrum

@@ -1,0 +1,229 @@
+#include "pipeline/plan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <limits>
+#include <string>
+
+#include "core/parallel.h"
+#include "rastrum/error.h"
+
+namespace rastrum {
+namespace {
+
+Box PixelsOf(const Framebuffer& target) {
+  std::optional<glm::ivec2> size;
+  const auto check = [&size](const auto& grid) {
+    if (grid.empty()) return;
+    const glm::ivec2 own(grid.width(), grid.height());
+    if (size.value_or(own) != own) throw Error("the grids of a framebuffer must be of one size");
+    size = own;
+  };
+  check(target.color);
+  check(target.depth);
+  check(target.instance);
+  check(target.primitive);
+  if (!size) throw Error("the framebuffer is empty: there is nothing to draw to");
+  CheckImageSize(size->x, size->y);
+  return {0, 0, size->x - 1, size->y - 1};
+}
+
+// The standard positions of Direct3D and Vulkan.
+SamplePattern PatternFor(int samples, const Framebuffer& target) {
+  if (samples != 1 && samples != 4 && samples != 8) {
+    throw Error("the number of samples must be 1, 4 or 8, not " + std::to_string(samples));
+  }
+  if (samples == 1 || target.color.empty()) return {1, 1, 0, {}, 0};
+  const bool needs_centre =
+      !target.depth.empty() || !target.instance.empty() || !target.primitive.empty();
+  SamplePattern pattern{samples + (needs_centre ? 1 : 0), samples, samples, {}, 0};
+  if (samples == 4) {
+    pattern.offsets = {{{-2, -6}, {6, -2}, {-6, 2}, {2, 6}}};
+    pattern.reach = 6 * kSubpixels / 16;
+  } else {
+    pattern.offsets = {{{1, -3}, {-1, 3}, {5, 1}, {-3, -5}, {-5, 5}, {-7, -1}, {3, 7}, {7, -7}}};
+    pattern.reach = 7 * kSubpixels / 16;
+  }
+  return pattern;
+}
+
+Box BoxOf(const Rect& rect) {
+  const auto last = [](int first, int size) {
+    return static_cast<int>(std::clamp<int64_t>(int64_t{first} + size - 1, -1, kMaxImageSide));
+  };
+  return {rect.x, rect.y, last(rect.x, rect.width), last(rect.y, rect.height)};
+}
+
+// Flips y, so that row 0 is on top, and reverses depth.
+glm::dmat4 ClipToRaster(const Rect& viewport) {
+  glm::dmat4 matrix(1);
+  matrix[0][0] = viewport.width / 2.0;
+  matrix[1][1] = viewport.height / -2.0;
+  matrix[2][2] = -0.5;
+  matrix[3] = {viewport.x + viewport.width / 2.0, viewport.y + viewport.height / 2.0, 0.5, 1};
+  return matrix;
+}
+
+// The points seen at pixel (x, y) are those where raster x = x * w and raster y = y * w. Those two
+// planes meet in the ray through the eye, so its direction is the cross product of their normals.
+void FindEye(const glm::dmat4& world_to_raster, DrawUniforms& uniforms) {
+  const glm::dmat4 rows = glm::transpose(world_to_raster);
+  const glm::dvec3 x(rows[0]);
+  const glm::dvec3 y(rows[1]);
+  const glm::dvec3 w(rows[3]);
+  const glm::dmat3 rays(glm::cross(y, w), glm::cross(w, x), glm::cross(x, y));
+  const double determinant = glm::dot(rays[2], w);
+  if (determinant != 0) {
+    const glm::dvec3 eye = rays * glm::dvec3(rows[0].w, rows[1].w, rows[3].w) / -determinant;
+    uniforms.eye = glm::vec4(eye, 1);
+    uniforms.pixel_to_eye = rays / std::copysign(glm::length(rays[2]), -determinant);
+  } else {
+    const double towards_eye = glm::dot(rays[2], glm::dvec3(rows[2]));
+    uniforms.pixel_to_eye = rays / std::copysign(glm::length(rays[2]), towards_eye);
+    uniforms.eye = glm::vec4(uniforms.pixel_to_eye[2], 0);
+  }
+}
+
+bool IsAnyOrder(const DrawState& state) {
+  return state.depth_test == DepthTest::kCloser && state.depth_write && state.blend == Blend::kOff;
+}
+
+const ClusteredMesh& ClustersFor(const Draw& draw) {
+  return ClustersOf(draw.mesh, draw.state.fill, IsAnyOrder(draw.state));
+}
+
+int HalfWidth(const DrawState& state, int corners) {
+  if (corners == 3) return 0;
+  const float width = corners == 1 ? state.point_size : state.line_width;
+  if (!(width > 0 && width <= kMaxPointSize)) {
+    throw Error("point size and line width must be over 0 and at most 1024 pixels");
+  }
+  return static_cast<int>(std::lround(width * kSubpixels / 2));
+}
+
+void CheckLayout(const ShaderLayout& layout) {
+  if (layout.varyings < 0 || layout.varyings > kMaxVaryings || layout.derivatives < 0 ||
+      layout.derivatives > std::min(layout.varyings, kMaxDerivatives)) {
+    throw Error("a shader has up to " + std::to_string(kMaxVaryings) + " varyings, and up to " +
+                std::to_string(kMaxDerivatives) + " of them have derivatives");
+  }
+  if (layout.varyings_are_color && layout.varyings < 3) {
+    throw Error("a shader whose varyings are the colour needs at least three");
+  }
+}
+
+DrawPlan PlanDraw(const Draw& draw, const FramePlan& frame) {
+  DrawPlan plan{};
+  plan.draw = &draw;
+  plan.state = draw.state;
+  plan.mesh = &ClustersFor(draw);
+  plan.half_width = HalfWidth(draw.state, plan.mesh->corners);
+  plan.blends = draw.state.blend != Blend::kOff;
+  plan.any_order = IsAnyOrder(draw.state);
+  plan.primitives_per_instance = static_cast<int32_t>(draw.mesh.primitive_count());
+
+  const Rect viewport =
+      draw.state.viewport.value_or(Rect{0, 0, frame.pixels.x1 + 1, frame.pixels.y1 + 1});
+  plan.scissor =
+      frame.pixels.Within(BoxOf(viewport)).Within(BoxOf(draw.state.scissor.value_or(viewport)));
+  plan.clip_to_raster = ClipToRaster(viewport);
+  plan.world_to_raster = plan.clip_to_raster * draw.view.view_to_clip * draw.view.world_to_view;
+
+  plan.uniforms.attributes = draw.mesh.attributes();
+  plan.uniforms.corners_per_primitive = plan.mesh->corners;
+  plan.uniforms.uses_alpha = plan.blends || draw.state.alpha_cutoff;
+  plan.uniforms.world_to_clip = draw.view.view_to_clip * draw.view.world_to_view;
+  FindEye(plan.world_to_raster, plan.uniforms);
+
+  plan.shader = draw.shader.Bind(plan.uniforms, frame.isa);
+  CheckLayout(plan.shader.layout);
+  const bool shaded = !frame.target->color.empty() || draw.state.alpha_cutoff;
+  plan.quads = shaded ? plan.shader.layout.varyings / 4 + 1 : 0;
+  return plan;
+}
+
+void CheckPrimitiveCount(std::span<const Draw> draws) {
+  double total = 0;
+  for (const Draw& draw : draws) {
+    total += static_cast<double>(std::max<size_t>(draw.mesh.primitive_count(), 1)) *
+             static_cast<double>(draw.instances.size());
+  }
+  if (total > std::numeric_limits<int32_t>::max()) {
+    throw Error("a frame holds at most 2,147,483,647 primitives after instancing");
+  }
+}
+
+}  // namespace
+
+void Prepare(std::span<const Draw> draws) {
+  CheckPrimitiveCount(draws);
+  // Small meshes are cut side by side. Each large one is cut by all threads.
+  constexpr size_t kLargeMesh = 1 << 14;
+  ParallelForRanges(draws.size(), 16, [&](size_t begin, size_t end) {
+    for (const Draw& draw : draws.subspan(begin, end - begin)) {
+      if (draw.mesh.primitive_count() < kLargeMesh) ClustersFor(draw);
+    }
+  });
+  for (const Draw& draw : draws) ClustersFor(draw);
+}
+
+FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
+                    const FrameSettings& settings) {
+  FramePlan frame{};
+  frame.target = &target;
+  frame.clear = settings.clear;
+  frame.encoding = settings.encoding;
+  frame.isa = settings.isa ? IsaFromName(IsaName(*settings.isa)) : SupportedIsas().back();
+  frame.samples = PatternFor(settings.samples, target);
+  frame.pixels = PixelsOf(target);
+  const glm::ivec2 centre(frame.pixels.x1 / 2, frame.pixels.y1 / 2);
+  frame.guard_band = {centre.x - kGuardBand, centre.y - kGuardBand, centre.x + kGuardBand,
+                      centre.y + kGuardBand};
+
+  Prepare(draws);
+  frame.draws.reserve(draws.size());
+  int32_t order = 0;
+  int32_t instances = 0;
+  for (const Draw& draw : draws) {
+    DrawPlan plan = PlanDraw(draw, frame);
+    plan.first_order = order;
+    plan.first_instance = instances;
+    order += plan.primitives_per_instance * static_cast<int32_t>(draw.instances.size());
+    instances += static_cast<int32_t>(draw.instances.size());
+    if (order == plan.first_order || plan.scissor.empty()) continue;
+
+    plan.index = static_cast<int>(frame.draws.size());
+    const bool joins_phase = plan.index > 0 && plan.any_order && frame.draws.back().any_order;
+    plan.phase = joins_phase ? frame.draws.back().phase : plan.index;
+    frame.most_quads = std::max(frame.most_quads, plan.quads);
+    frame.draws.push_back(std::move(plan));
+  }
+  return frame;
+}
+
+InstancePlan PlanInstance(const DrawPlan& draw, int instance) {
+  const glm::dmat4& object_to_world = draw.draw->instances[instance];
+  const View& view = draw.draw->view;
+
+  // The cofactors are the inverse transpose up to scale, and exist for flattening matrices too.
+  const glm::dmat3 axes(object_to_world);
+  const glm::dmat3 cofactors(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]),
+                             glm::cross(axes[0], axes[1]));
+  const bool mirrored = glm::dot(axes[0], cofactors[0]) < 0;
+  const double longest = std::sqrt(
+      std::max({glm::dot(cofactors[0], cofactors[0]), glm::dot(cofactors[1], cofactors[1]),
+                glm::dot(cofactors[2], cofactors[2]), std::numeric_limits<double>::min()}));
+
+  return {.uniforms = {.object_to_world = object_to_world,
+                       .object_to_clip = view.view_to_clip * (view.world_to_view * object_to_world),
+                       .normal_to_world = cofactors * ((mirrored ? -1 : 1) / longest),
+                       .mirrored = mirrored,
+                       .index = instance},
+          .to_raster = draw.shader.layout.moves_vertices ? draw.clip_to_raster
+                                                         : draw.world_to_raster * object_to_world,
+          .first_order = draw.first_order + instance * draw.primitives_per_instance};
+}
+
+}  // namespace rastrum

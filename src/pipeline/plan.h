@@ -1,0 +1,76 @@
+// What the stages need to know about a frame, checked and worked out once before they start.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "pipeline/cluster.h"
+#include "pipeline/screen.h"
+#include "rastrum/pipeline.h"
+
+namespace rastrum {
+
+struct DrawPlan {
+  const Draw* draw;
+  const ClusteredMesh* mesh;
+  DrawState state;
+  DrawUniforms uniforms;
+  BoundShader shader;
+  glm::dmat4 clip_to_raster;
+  glm::dmat4 world_to_raster;
+  Box scissor;  // within the viewport and the image
+  int index;
+
+  int quads;       // of interpolated values at each vertex; 0 if nothing is shaded
+  int half_width;  // of points and lines, in subpixels
+  bool blends;
+  // The closest fragment wins and nothing is blended, so primitives may be drawn in any order.
+  bool any_order;
+  // Consecutive any_order draws share a phase, and may be mixed.
+  int phase;
+
+  int32_t first_order;
+  int32_t primitives_per_instance;
+  int32_t first_instance;
+};
+
+// Where a pixel is sampled.
+struct SamplePattern {
+  int count;        // of samples that have depth
+  int color_count;  // the first of them have colour
+  int centre;       // the sample at the pixel's centre, if an output needs it
+  std::array<glm::ivec2, kMaxSamples> offsets;  // from the centre, in sixteenths of a pixel
+  int reach;                                    // the largest offset, in subpixels
+};
+
+struct FramePlan {
+  std::vector<DrawPlan> draws;  // those that can draw something
+  Framebuffer* target;
+  std::optional<Color> clear;
+  Encoding encoding;
+  Isa isa;
+  SamplePattern samples;
+  Box pixels;
+  Box guard_band;  // in pixels
+  int most_quads;
+};
+
+// Throws if the draws, the target or the settings make no sense.
+FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
+                    const FrameSettings& settings);
+
+struct InstancePlan {
+  InstanceUniforms uniforms;
+  // From what the vertex stage gives: object space, or clip space if the shader moves vertices.
+  glm::mat4 to_raster;
+  int32_t first_order;
+};
+
+InstancePlan PlanInstance(const DrawPlan& draw, int instance);
+
+}  // namespace rastrum

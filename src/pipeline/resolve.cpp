@@ -1,0 +1,145 @@
+// Stage 12: resolve.
+//
+// In: a finished tile, in blocks. Out: its pixels in the caller's row-major grids, with samples
+// averaged before encoding and alpha straight. Each pixel of the target is written once.
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "pipeline/encode.h"
+#include "pipeline/stages.h"
+
+RASTRUM_SIMD_BEGIN
+namespace {
+
+// Calls copy(block, first lane, pixels, count) for each row of each block that lies in the image.
+template <class GridType, class Copy>
+RASTRUM_INLINE void ForEachBlockRow(const Box& pixels, GridType& grid, const Copy& copy) {
+  const int width = pixels.x1 - pixels.x0 + 1;
+  for (int y = 0; y <= pixels.y1 - pixels.y0; ++y) {
+    auto* row = grid.Row(pixels.y0 + y) + pixels.x0;
+    const int first_block = y / kBlockSide * kBlocksAcross;
+    const int lane = y % kBlockSide * kBlockSide;
+    if (width == kTileSide) {
+#pragma GCC unroll 16
+      for (int x = 0; x < kTileSide; x += kBlockSide) {
+        copy(first_block + x / kBlockSide, lane, row + x, kBlockSide);
+      }
+      continue;
+    }
+    for (int x = 0; x < width; x += kBlockSide) {
+      copy(first_block + x / kBlockSide, lane, row + x, std::min(kBlockSide, width - x));
+    }
+  }
+}
+
+template <class T>
+void FillTile(const Box& pixels, Grid<T>& grid, Int bits) {
+  if (grid.empty()) return;
+  Lanes<int32_t> lanes;
+  Store(bits, lanes);
+  const int width = pixels.x1 - pixels.x0 + 1;
+  for (int y = pixels.y0; y <= pixels.y1; ++y) {
+    auto* row = reinterpret_cast<int32_t*>(grid.Row(y) + pixels.x0);
+    int x = 0;
+    for (; x + kLanes <= width; x += kLanes) StoreInt(bits, row + x);
+    if (x < width) std::memcpy(row + x, lanes.data(), sizeof(T) * (width - x));
+  }
+}
+
+Vec4 AverageOfSamples(int block, const Tile& tile) {
+  const auto& samples = tile.color.samples;
+  if (tile.color.forms[block] == ColorTile::Form::kOneSample) {
+    return LoadVec4(samples[0][block].data());
+  }
+  // In pairs, so that equal samples give exactly their value.
+  const auto sum_of_four = [&](int first) {
+    const auto sample = [&](int i) { return LoadVec4(samples[first + i][block].data()); };
+    return (sample(0) + sample(1)) + (sample(2) + sample(3));
+  };
+  if (tile.frame->samples.color_count == 4) return sum_of_four(0) * 0.25F;
+  return (sum_of_four(0) + sum_of_four(4)) * 0.125F;
+}
+
+struct Ids {
+  int32_t instance;
+  int32_t primitive;
+};
+
+Ids IdsOf(int32_t slot, const Tile& tile) {
+  if (slot == kNoSlot) return {0, -1};
+  const std::vector<DrawPlan>& draws = tile.frame->draws;
+  const int32_t order = tile.OrderOf(slot);
+  const DrawPlan& draw =
+      slot >= 0 ? draws[tile.primitives[slot].draw]
+                : *(std::ranges::upper_bound(draws, order, {}, &DrawPlan::first_order) - 1);
+  const int32_t within = order - draw.first_order;
+  return {1 + draw.first_instance + within / draw.primitives_per_instance,
+          within % draw.primitives_per_instance};
+}
+
+void ResolveIds(const Tile& tile, int32_t Ids::*id, Grid<int32_t>& grid) {
+  if (grid.empty()) return;
+  const auto& blocks = tile.visibility[tile.frame->samples.centre];
+  ForEachBlockRow(tile.pixels, grid, [&](int block, int lane, int32_t* out, int count) {
+    for (int i = 0; i < count; ++i) out[i] = IdsOf(blocks[block].slot[lane + i], tile).*id;
+  });
+}
+
+}  // namespace
+
+void BeginColor(bool blends, Tile& tile) {
+  const FramePlan& frame = *tile.frame;
+  if (frame.target->color.empty()) return;
+  ColorTile& color = tile.color;
+  color.encodes_directly = !blends && frame.samples.color_count == 1;
+  color.forms.fill(ColorTile::Form::kEncoded);
+  const Int background = Encode(frame.clear.value_or(kTransparent), frame.encoding);
+  for (Lanes<int32_t>& block : color.encoded) Store(background, block);
+  if (frame.clear) return;
+  ForEachBlockRow(tile.pixels, frame.target->color,
+                  [&color](int block, int lane, const Rgba8* pixels, int count) {
+                    std::memcpy(&color.encoded[block][lane], pixels, sizeof(Rgba8) * count);
+                  });
+}
+
+void ResolveColor(Tile& tile) {
+  const FramePlan& frame = *tile.frame;
+  if (frame.target->color.empty()) return;
+  ColorTile& color = tile.color;
+  for (int block = 0; !color.encodes_directly && block < kTileBlocks; ++block) {
+    if (color.forms[block] == ColorTile::Form::kEncoded) continue;
+    const Vec4 average = AverageOfSamples(block, tile);
+    // Premultiplying loses the colour of a transparent pixel. One that stays so keeps its bytes.
+    const Int before = color.encoded[block];
+    const Mask stays_clear = (average.w == 0.F) & (before >> 24 == 0);
+    Store(Select(stays_clear, before, Encode(Unpremultiply(average), frame.encoding)),
+          color.encoded[block]);
+  }
+  ForEachBlockRow(tile.pixels, frame.target->color,
+                  [&color](int block, int lane, Rgba8* pixels, int count) {
+                    std::memcpy(pixels, &color.encoded[block][lane], sizeof(Rgba8) * count);
+                  });
+}
+
+void ResolveDepthAndIds(const Tile& tile) {
+  Framebuffer& target = *tile.frame->target;
+  if (!target.depth.empty()) {
+    const auto& blocks = tile.visibility[tile.frame->samples.centre];
+    ForEachBlockRow(tile.pixels, target.depth, [&](int block, int lane, float* out, int count) {
+      std::memcpy(out, &blocks[block].depth[lane], sizeof(float) * count);
+    });
+  }
+  ResolveIds(tile, &Ids::instance, target.instance);
+  ResolveIds(tile, &Ids::primitive, target.primitive);
+}
+
+void ResolveEmpty(const Tile& tile) {
+  const FramePlan& frame = *tile.frame;
+  if (frame.clear) FillTile(tile.pixels, frame.target->color, Encode(*frame.clear, frame.encoding));
+  FillTile(tile.pixels, frame.target->depth, 0);
+  FillTile(tile.pixels, frame.target->instance, 0);
+  FillTile(tile.pixels, frame.target->primitive, -1);
+}
+
+RASTRUM_SIMD_END

@@ -1,0 +1,138 @@
+#include "pipeline/spatial_order.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "core/parallel.h"
+
+namespace rastrum {
+namespace {
+
+constexpr size_t kGrain = 1 << 14;
+constexpr int kBitsPerAxis = 10;
+
+struct Bounds {
+  glm::vec3 low{std::numeric_limits<float>::max()};
+  glm::vec3 high{std::numeric_limits<float>::lowest()};
+
+  void Add(const glm::vec3& point) {
+    if (!std::isfinite(point.x + point.y + point.z)) return;
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
+  double SquaredDiagonal() const {
+    const glm::dvec3 size = glm::max(glm::dvec3(high) - glm::dvec3(low), 0.0);
+    return glm::dot(size, size);
+  }
+};
+
+// Compares some runs with the mesh. Compact patches of a surface score about 4, and the rows of a
+// 1000 x 1000 grid 32.
+bool IsScattered(std::span<const SourcePrimitive> primitives, std::span<const glm::vec3> positions,
+                 size_t run_length) {
+  constexpr size_t kFewestRuns = 16;
+  constexpr size_t kMostSamples = 128;
+  constexpr double kHighestGoodScore = 16;
+  const size_t runs = primitives.size() / run_length;
+  if (runs < kFewestRuns) return false;
+
+  const size_t samples = std::min(runs, kMostSamples);
+  Bounds mesh;
+  double sum = 0;
+  for (size_t sample = 0; sample < samples; ++sample) {
+    Bounds run;
+    const size_t first = sample * runs / samples * run_length;
+    for (const SourcePrimitive& primitive : primitives.subspan(first, run_length)) {
+      run.Add(positions[primitive.vertices[0]]);
+      mesh.Add(positions[primitive.vertices[0]]);
+    }
+    sum += run.SquaredDiagonal();
+  }
+  return sum / static_cast<double>(samples) * static_cast<double>(runs) >
+         kHighestGoodScore * mesh.SquaredDiagonal();
+}
+
+Bounds BoundsOf(std::span<const glm::vec3> positions) {
+  std::vector<Bounds> parts((positions.size() + kGrain - 1) / kGrain);
+  ParallelForRanges(positions.size(), kGrain, [&](size_t begin, size_t end) {
+    Bounds part;
+    for (size_t i = begin; i < end; ++i) part.Add(positions[i]);
+    parts[begin / kGrain] = part;
+  });
+  Bounds all;
+  for (const Bounds& part : parts) {
+    all.low = glm::min(all.low, part.low);
+    all.high = glm::max(all.high, part.high);
+  }
+  return all;
+}
+
+// Puts two zero bits after each bit of a coordinate from 0 to 1023.
+uint64_t SpreadBits(float coordinate) {
+  auto bits = static_cast<uint32_t>(coordinate > 0 ? std::min(coordinate, 1023.F) : 0);
+  bits = (bits | bits << 16) & 0x030000FFU;
+  bits = (bits | bits << 8) & 0x0300F00FU;
+  bits = (bits | bits << 4) & 0x030C30C3U;
+  return (bits | bits << 2) & 0x09249249U;
+}
+
+// One stable pass of a radix sort, on the kBitsPerAxis bits from `shift` up.
+void SortByDigit(const BulkVector<uint64_t>& keys, int shift, BulkVector<uint64_t>& sorted) {
+  constexpr size_t kDigits = 1 << kBitsPerAxis;
+  const size_t grain = std::max(kGrain, keys.size() / 64);
+  std::vector<std::array<uint32_t, kDigits>> places((keys.size() + grain - 1) / grain);
+  ParallelForRanges(keys.size(), grain, [&](size_t begin, size_t end) {
+    auto& counts = places[begin / grain];
+    for (size_t i = begin; i < end; ++i) ++counts[(keys[i] >> shift) % kDigits];
+  });
+  uint32_t total = 0;
+  for (size_t digit = 0; digit < kDigits; ++digit) {
+    for (auto& place : places) total += std::exchange(place[digit], total);
+  }
+  ParallelForRanges(keys.size(), grain, [&](size_t begin, size_t end) {
+    auto& place = places[begin / grain];
+    for (size_t i = begin; i < end; ++i) sorted[place[(keys[i] >> shift) % kDigits]++] = keys[i];
+  });
+}
+
+}  // namespace
+
+void SortIfScattered(BulkVector<SourcePrimitive>& primitives, std::span<const glm::vec3> positions,
+                     size_t run_length) {
+  if (!IsScattered(primitives, positions, run_length)) return;
+
+  // Each key is the Morton code of a primitive's centre, above the primitive's place.
+  const Bounds bounds = BoundsOf(positions);
+  const glm::vec3 size = bounds.high - bounds.low;
+  const float scale = (1 << kBitsPerAxis) / std::max({size.x, size.y, size.z});
+  BulkVector<uint64_t> keys(primitives.size());
+  ParallelForRanges(keys.size(), kGrain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const auto [a, b, c] = primitives[i].vertices;
+      const glm::vec3 centre = (positions[a] + positions[b] + positions[c]) * (1.F / 3);
+      const glm::vec3 cell = (centre - bounds.low) * scale;
+      keys[i] = (SpreadBits(cell.x) | SpreadBits(cell.y) << 1 | SpreadBits(cell.z) << 2) << 32 | i;
+    }
+  });
+
+  {
+    BulkVector<uint64_t> sorted_keys(keys.size());
+    for (int digit = 0; digit < 3; ++digit) {
+      SortByDigit(keys, 32 + digit * kBitsPerAxis, sorted_keys);
+      keys.swap(sorted_keys);
+    }
+  }
+
+  BulkVector<SourcePrimitive> sorted(primitives.size());
+  ParallelForRanges(keys.size(), kGrain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) sorted[i] = primitives[static_cast<uint32_t>(keys[i])];
+  });
+  primitives.swap(sorted);
+}
+
+}  // namespace rastrum

@@ -1,0 +1,170 @@
+// The vectorised stages, in the order in which a primitive meets them, and what they share.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "pipeline/workspace.h"
+#include "rastrum/simd/math.h"
+#include "rastrum/simd/shuffle.h"
+
+namespace rastrum {
+
+struct ClusterFootprints {
+  Lanes<int32_t> x0, y0, x1, y1;
+  Lanes<float> nearest;
+  uint32_t visible;  // one bit a cluster
+
+  Footprint operator[](int lane) const {
+    return {{x0[lane], y0[lane], x1[lane], y1[lane]}, nearest[lane]};
+  }
+};
+
+// The x of each pixel of a block, for each column of blocks in a tile; or the y, for each row.
+template <class T>
+constexpr std::array<Lanes<T>, kBlocksAcross> BlockCoordinates(bool rows) {
+  std::array<Lanes<T>, kBlocksAcross> table{};
+  for (int block = 0; block < kBlocksAcross; ++block) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const int within = rows ? lane / kBlockSide : lane % kBlockSide;
+      table[block][lane] = static_cast<T>(block * kBlockSide + within);
+    }
+  }
+  return table;
+}
+template <class T>
+inline constexpr auto kColumnX = BlockCoordinates<T>(false);
+template <class T>
+inline constexpr auto kRowY = BlockCoordinates<T>(true);
+
+template <class T>
+const Lanes<T>& BlockX(unsigned block) {
+  return kColumnX<T>[block % kBlocksAcross];
+}
+template <class T>
+const Lanes<T>& BlockY(unsigned block) {
+  return kRowY<T>[block / kBlocksAcross];
+}
+
+}  // namespace rastrum
+
+RASTRUM_SIMD_BEGIN
+
+// cull.cpp
+void CullClusters(const DrawPlan& draw, const glm::mat4& to_raster, int group, const Box& region,
+                  ClusterFootprints& footprints);
+
+// vertex.cpp, which calls clip.cpp
+PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
+                             const InstancePlan& instance, int cluster, Workspace& workspace,
+                             Arena& arena);
+
+// assemble.cpp. Returns how many it wrote; their tiles are in workspace.survivor_tiles.
+int Assemble(const FramePlan& frame, const DrawPlan& draw, const InstancePlan& instance,
+             const PrimitiveList& list, const Box& region, Workspace& workspace,
+             Primitive* primitives);
+
+// setup.cpp
+void SetUp(const DrawPlan& draw, int first_slot, int count, Tile& tile);
+
+// traverse.cpp. Returns the primitives that it has left for another call.
+LaneBits Traverse(const DrawPlan& draw, LaneBits primitives, Tile& tile);
+
+// depth.cpp
+void ClearVisibility(Tile& tile);
+bool IsHidden(const Footprint& footprint, const Tile& tile);
+void KeepClosest(const DrawPlan& draw, const StampList& list, Tile& tile);
+enum class DepthPass { kTestOnly, kTestAndWrite };
+void TestDepth(const DrawPlan& draw, DepthPass pass, StampList& list, Tile& tile);
+
+// interpolate.cpp
+void MakePlanes(std::span<const int32_t> slots, Tile& tile);
+void Interpolate(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile);
+
+// visible.cpp
+void ShadeVisible(Tile& tile);
+
+// shade.cpp
+void ShadeOpaque(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile);
+void TestAlpha(const DrawPlan& draw, StampList& list, Tile& tile);
+void ShadeAndBlend(const DrawPlan& draw, const StampList& list, Tile& tile);
+
+// The colours of one batch of tile.fragments.
+struct BatchColors {
+  const FragmentLanes* fragments;
+  bool in_varyings;
+  bool has_alpha;
+
+  RASTRUM_INLINE Vec4 operator[](size_t group) const {
+    const Lanes<float>* rows =
+        in_varyings ? fragments[group].varyings.data() : fragments[group].color.data();
+    return {LoadVec3(rows), has_alpha ? Float(rows[3]) : Float(1.F)};
+  }
+};
+
+// blend.cpp
+void SplitSamples(int block, Tile& tile);
+void SpreadToSamples(int block, Tile& tile);
+void Replace(std::span<const Patch> patches, const BatchColors& colors, Tile& tile);
+void BlendOnto(Blend mode, std::span<const Patch> patches, const BatchColors& colors,
+               const std::array<uint16_t, kMaxColorSamples>* passed, Tile& tile);
+
+// resolve.cpp
+void BeginColor(bool blends, Tile& tile);
+void ResolveColor(Tile& tile);
+void ResolveDepthAndIds(const Tile& tile);
+void ResolveEmpty(const Tile& tile);
+
+// The corners of sixteen primitives, in subpixels.
+struct Corners {
+  std::array<Int, 3> x, y;
+  std::array<Float, 3> depth;
+};
+
+template <class AddressOf>
+RASTRUM_INLINE void LoadCorner(int corner, const AddressOf& address_of, Corners& corners) {
+  const Vec4 vertex = LoadQuads(address_of);
+  corners.x[corner] = BitsOf(vertex.x);
+  corners.y[corner] = BitsOf(vertex.y);
+  corners.depth[corner] = vertex.z;
+}
+
+struct WideBox {
+  Int x0, y0, x1, y1;
+};
+
+// The pixels of `limit` that have a sample within `reach` subpixels of the corners' box.
+RASTRUM_INLINE WideBox PixelsNear(const Corners& corners, int reach, const Box& limit) {
+  const auto& [x, y, depth] = corners;
+  const int up = kSubpixels / 2 - 1 - reach;
+  const int down = reach - kSubpixels / 2;
+  return {Max((Min(Min(x[0], x[1]), x[2]) + up) >> kSubpixelBits, limit.x0),
+          Max((Min(Min(y[0], y[1]), y[2]) + up) >> kSubpixelBits, limit.y0),
+          Min((Max(Max(x[0], x[1]), x[2]) + down) >> kSubpixelBits, limit.x1),
+          Min((Max(Max(y[0], y[1]), y[2]) + down) >> kSubpixelBits, limit.y1)};
+}
+
+// A 64-bit number, as high * 2^32 + low with `low` signed.
+struct Long {
+  Float high;
+  Int low;
+
+  RASTRUM_INLINE Float ToNearest() const { return high * 0x1p32F + ToFloat(low); }
+};
+
+// a * x + b * y + c, exactly, for factors of up to 24 bits. Wrapping integers give the low half.
+// Floats are wrong by far less than 2^31, which is good enough to tell the high half.
+RASTRUM_INLINE Long ExactDot(Int a, Int x, Int b, Int y, Int c) {
+  const Int low = a * x + b * y + c;
+  const Float rough = ToFloat(a) * ToFloat(x) + ToFloat(b) * ToFloat(y);
+  return {Floor((rough - ToFloat(low)) * 0x1p-32F + 0.5F), low};
+}
+
+// Twice the area, in subpixels squared. Positive if the corners run clockwise in the picture.
+RASTRUM_INLINE Float SignedArea(const Corners& corners) {
+  const auto& [x, y, depth] = corners;
+  return ExactDot(x[1] - x[0], y[2] - y[0], y[0] - y[1], x[2] - x[0], 0).ToNearest();
+}
+
+RASTRUM_SIMD_END

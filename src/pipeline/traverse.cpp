@@ -1,0 +1,109 @@
+// Stage 7: traversal.
+//
+// In: sixteen primitives, set up. Out: a stamp for each block of 4 x 4 pixels that each may cover,
+// with the scissor applied. The stamps form flat lists, so that the loops which test pixels do not
+// stop and start at every primitive. Unless the draw allows any order, running the partial list
+// and then the whole list draws each pixel in the primitives' order.
+#include "pipeline/stages.h"
+
+RASTRUM_SIMD_BEGIN
+namespace {
+
+// Blocks are examined sixteen at a time, in squares of this side.
+constexpr int kSquareSide = 4;
+
+RASTRUM_INLINE void AddStamps(Int block_x, Int block_y, Int lane, Mask chosen, StampList& list,
+                              int& count) {
+  static_assert(sizeof(Stamp) == sizeof(int32_t) && std::endian::native == std::endian::little);
+  const Int stamps = (block_x | block_y << (kTileBits - kBlockBits)) | (lane << 8 | ~0xFFFF);
+  count += StoreChosen(stamps, chosen, reinterpret_cast<int32_t*>(&list.stamps[count]));
+}
+
+// For primitives within 2 x 2 blocks, all at once. Looking at their edges would not pay.
+RASTRUM_INLINE void StampBoxes(LaneBits primitives, Tile& tile, int& count) {
+  const Setup& setup = tile.setup;
+  const Mask chosen = MaskFromBits(primitives);
+  const Mask wide = chosen & (Int(setup.block_x0) < setup.block_x1);
+  const Mask tall = chosen & (Int(setup.block_y0) < setup.block_y1);
+  AddStamps(setup.block_x0, setup.block_y0, LaneIndex(), chosen, tile.partial, count);
+  AddStamps(setup.block_x1, setup.block_y0, LaneIndex(), wide, tile.partial, count);
+  AddStamps(setup.block_x0, setup.block_y1, LaneIndex(), tall, tile.partial, count);
+  AddStamps(setup.block_x1, setup.block_y1, LaneIndex(), wide & tall, tile.partial, count);
+}
+
+// A block is missed if it is outside any edge even at its best sample, and whole if it is inside
+// every edge even at its worst.
+template <int kEdges, bool kFindsWhole>
+RASTRUM_INLINE void StampSquare(int lane, int x, int y, Tile& tile, int& partial, int& whole) {
+  const Setup& setup = tile.setup;
+  const Int block_x = kColumnX<int32_t>[0] + Int(x);
+  const Int block_y = kRowY<int32_t>[0] + Int(y);
+  Int missed = (setup.block_x1[lane] - block_x) | (setup.block_y1[lane] - block_y);
+  Int crossed = 0;
+#pragma GCC unroll 4
+  for (int i = 0; i < kEdges; ++i) {
+    const Setup::Edge& edge = setup.edges[i];
+    const Int step = (block_x * edge.per_x[lane] + block_y * edge.per_y[lane]) << kBlockBits;
+    missed = missed | (step + edge.highest[lane]);
+    crossed = crossed | (step + edge.lowest[lane]);
+  }
+  if constexpr (kFindsWhole) {
+    AddStamps(block_x, block_y, lane, (missed >= 0) & (crossed < 0), tile.partial, partial);
+    AddStamps(block_x, block_y, lane, (missed | crossed) >= 0, tile.whole, whole);
+  } else {
+    AddStamps(block_x, block_y, lane, missed >= 0, tile.partial, partial);
+  }
+}
+
+template <int kEdges>
+LaneBits TraverseEdges(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
+  const Setup& setup = tile.setup;
+  const Int span = Max(setup.block_x1 - Int(setup.block_x0), setup.block_y1 - Int(setup.block_y0));
+  const LaneBits large = ToBits(span >= kSquareSide);
+  int partial = 0;
+  int whole = 0;
+  if (draw.any_order) {
+    const LaneBits tiny = ToBits(span < 2);
+    StampBoxes(primitives & tiny, tile, partial);
+    primitives &= ~tiny;
+  }
+  while (primitives != 0 && (whole == 0 || draw.any_order)) {
+    const int lane = TakeLane(primitives);
+    if ((large >> lane & 1) == 0) {
+      StampSquare<kEdges, false>(lane, setup.block_x0[lane], setup.block_y0[lane], tile, partial,
+                                 whole);
+      continue;
+    }
+    for (int y = setup.block_y0[lane]; y <= setup.block_y1[lane]; y += kSquareSide) {
+      for (int x = setup.block_x0[lane]; x <= setup.block_x1[lane]; x += kSquareSide) {
+        StampSquare<kEdges, true>(lane, x, y, tile, partial, whole);
+      }
+    }
+  }
+  tile.partial.count = partial;
+  tile.whole.count = whole;
+  return primitives;
+}
+
+void ApplyScissor(const Box& scissor, const Box& tile_pixels, StampList& list) {
+  for (Stamp& stamp : std::span(list.stamps).first(list.count)) {
+    const Int x = BlockX<int32_t>(stamp.block) + Int(tile_pixels.x0);
+    const Int y = BlockY<int32_t>(stamp.block) + Int(tile_pixels.y0);
+    stamp.pixels = static_cast<uint16_t>(
+        ToBits((x >= scissor.x0) & (x <= scissor.x1) & (y >= scissor.y0) & (y <= scissor.y1)));
+  }
+}
+
+}  // namespace
+
+LaneBits Traverse(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
+  primitives = draw.mesh->corners == 3 ? TraverseEdges<3>(draw, primitives, tile)
+                                       : TraverseEdges<4>(draw, primitives, tile);
+  if (tile.pixels.Within(draw.scissor).area() < tile.pixels.area()) {
+    ApplyScissor(draw.scissor, tile.pixels, tile.partial);
+    ApplyScissor(draw.scissor, tile.pixels, tile.whole);
+  }
+  return primitives;
+}
+
+RASTRUM_SIMD_END

@@ -1,0 +1,158 @@
+// Deferred shading: from the visibility buffer (Burns and Hunt, 2013) to patches of fragments.
+//
+// In: the primitives that each sample shows. Out: every pixel shaded once for each primitive that
+// shows in it, in batches of one draw. What was drawn and then hidden is never shaded.
+#include "pipeline/stages.h"
+
+RASTRUM_SIMD_BEGIN
+namespace {
+
+RASTRUM_INLINE void MarkVisible(int32_t slot, Tile& tile) {
+  tile.is_visible[static_cast<unsigned>(slot) / kLanes][static_cast<unsigned>(slot) % kLanes] = 1;
+}
+
+RASTRUM_INLINE const int32_t* SlotsOf(Patch patch, const Tile& tile) {
+  return patch.place < kTileBlocks
+             ? tile.visibility[0][patch.place].slot.data()
+             : &tile.loose_slots[(patch.place - kTileBlocks) * size_t{kLanes}];
+}
+
+// A patch for sample 0 of each block. Those that show one primitive come first, so that the
+// branches which tell the two kinds apart are predictable.
+int FindBlocks(Tile& tile) {
+  std::array<Patch, kTileBlocks + 1> mixed;
+  int plain_count = 0;
+  int mixed_count = 0;
+  const Int first_unshaded = tile.shaded;
+  for (int block = 0; block < kTileBlocks; ++block) {
+    const Lanes<int32_t>& slots = tile.visibility[0][block].slot;
+    const LaneBits live = ToBits(Int(slots) >= first_unshaded);
+    const int32_t slot = slots[std::countr_zero(live | 1U << (kLanes - 1))];
+    const bool plain = ToBits(Int(slots) == slot) == live;
+    const Patch patch{slot, static_cast<uint16_t>(live), static_cast<uint16_t>(block)};
+    tile.patches[plain_count] = patch;
+    mixed[mixed_count] = {kNoSlot, patch.live, patch.place};
+    plain_count += plain ? 1 : 0;
+    mixed_count += live != 0 && !plain ? 1 : 0;
+  }
+  std::copy_n(mixed.begin(), mixed_count, &tile.patches[plain_count]);
+  return plain_count + mixed_count;
+}
+
+// A primitive that shows at a later sample of a pixel, and at no earlier one, makes a loose
+// fragment. Those are packed together, since a block has few. Returns the new count of patches.
+int FindLooseFragments(int patch_count, Tile& tile) {
+  const int samples = tile.frame->samples.color_count;
+  int count = 0;
+  for (int block = 0; block < kTileBlocks; ++block) {
+    const auto slots = [&](int sample) { return Int(tile.visibility[sample][block].slot); };
+    Int differs = 0;
+    for (int sample = 1; sample < samples; ++sample) differs = differs | (slots(sample) ^ slots(0));
+    if (All(differs == 0)) continue;
+
+    SplitSamples(block, tile);
+    for (int sample = 1; sample < samples; ++sample) {
+      Mask is_new = slots(sample) >= tile.shaded;
+      for (int earlier = 0; earlier < sample; ++earlier)
+        is_new &= !(slots(sample) == slots(earlier));
+      const Int places = LaneIndex() + (sample * kTileBlocks + block) * kLanes;
+      StoreChosen(places, is_new, &tile.loose_places[count]);
+      count += StoreChosen(slots(sample), is_new, &tile.loose_slots[count]);
+    }
+  }
+  for (int first = 0; first < count; first += kLanes) {
+    tile.patches[patch_count++] = {
+        kNoSlot, static_cast<uint16_t>((1U << std::min(count - first, kLanes)) - 1),
+        static_cast<uint16_t>(kTileBlocks + first / kLanes)};
+  }
+  return patch_count;
+}
+
+std::span<const int32_t> ListVisibleSlots(std::span<const Patch> patches, Tile& tile) {
+  const int first_group = tile.shaded / kLanes;
+  const int end_group = tile.count / kLanes;
+  for (int group = first_group; group < end_group; ++group) Store(0, tile.is_visible[group]);
+  for (const Patch patch : patches) {
+    if (patch.slot != kNoSlot) {
+      MarkVisible(patch.slot, tile);
+      continue;
+    }
+    const int32_t* slots = SlotsOf(patch, tile);
+    Lanes<int32_t> live_slots;
+    Store(Select(MaskFromBits(patch.live), LoadInt(slots), slots[std::countr_zero(patch.live)]),
+          live_slots);
+    KeepInMemory(live_slots);
+#pragma GCC unroll 16
+    for (const int32_t slot : live_slots) MarkVisible(slot, tile);
+  }
+
+  size_t count = 0;
+  for (int group = first_group; group < end_group; ++group) {
+    count += StoreChosen(LaneIndex() + group * kLanes, Int(tile.is_visible[group]) > 0,
+                         &tile.visible_slots[count]);
+  }
+  return std::span(tile.visible_slots).first(count);
+}
+
+void SortByDraw(std::span<const Patch> patches, Tile& tile) {
+  tile.patches_of_draw.resize(std::max(tile.patches_of_draw.size(), tile.frame->draws.size()));
+  const auto add = [&tile](int draw, Patch patch) {
+    if (tile.patches_of_draw[draw].empty()) tile.draws_with_patches.push_back(draw);
+    tile.patches_of_draw[draw].push_back(patch);
+  };
+  for (const Patch patch : patches) {
+    if (patch.slot != kNoSlot) {
+      add(tile.primitives[patch.slot].draw, patch);
+      continue;
+    }
+    const int32_t* slots = SlotsOf(patch, tile);
+    Lanes<int32_t> draws;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      draws[lane] = tile.primitives[static_cast<unsigned>(slots[lane]) % kMaxSlots].draw;
+    }
+    for (LaneBits left = patch.live; left != 0;) {
+      const int draw = draws[std::countr_zero(left)];
+      const LaneBits own = left & ToBits(Int(draws) == draw);
+      add(draw, {kNoSlot, static_cast<uint16_t>(own), patch.place});
+      left &= ~own;
+    }
+  }
+}
+
+}  // namespace
+
+void ShadeVisible(Tile& tile) {
+  const FramePlan& frame = *tile.frame;
+  if (frame.target->color.empty()) tile.shaded = tile.count;
+  if (tile.shaded == tile.count) return;
+
+  int count = FindBlocks(tile);
+  if (frame.samples.color_count > 1) count = FindLooseFragments(count, tile);
+  const auto patches = std::span(tile.patches).first(count);
+  const std::span<const int32_t> slots = ListVisibleSlots(patches, tile);
+  MakePlanes(slots, tile);
+
+  // A group of slots holds one draw.
+  const int draw = tile.primitives[tile.shaded].draw;
+  bool one_draw = true;
+  for (int slot = tile.shaded; slot < tile.count; slot += kLanes) {
+    one_draw &= tile.primitives[slot].draw == draw;
+  }
+  if (one_draw) {
+    ShadeOpaque(frame.draws[draw], patches, tile);
+  } else {
+    SortByDraw(patches, tile);
+    for (const int each : tile.draws_with_patches) {
+      ShadeOpaque(frame.draws[each], tile.patches_of_draw[each], tile);
+      tile.patches_of_draw[each].clear();
+    }
+    tile.draws_with_patches.clear();
+  }
+
+  for (int block = 0; frame.samples.color_count > 1 && block < kTileBlocks; ++block) {
+    if (tile.color.forms[block] == ColorTile::Form::kAllSamples) SpreadToSamples(block, tile);
+  }
+  tile.shaded = tile.count;
+}
+
+RASTRUM_SIMD_END
