@@ -1,3 +1,12 @@
 target_sources(rastrum_rastrum PRIVATE
+  diagnosis.cpp
+  draw_list.cpp
+  framing.cpp
+  lights.cpp
+  point_spacing.cpp
+  prepared_scene.cpp
+  render.cpp
   scene_stats.cpp
-  scene_vertices.cpp)
+  scene_vertices.cpp
+  silhouette.cpp
+  view.cpp)

@@ -1,5 +1,6 @@
 #include "rastrum/scene_stats.h"
 
+#include <array>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>

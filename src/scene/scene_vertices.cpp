@@ -16,10 +16,6 @@ bool IsFinite(const glm::vec3& v) {
   return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
 }
 
-bool IsFinite(const glm::dmat4& m) {
-  return std::isfinite(glm::dot(m[0] + m[1] + m[2] + m[3], glm::dvec4(1)));
-}
-
 // How many indices, or vertices if there are no indices, belong to whole primitives.
 size_t UsedElementCount(const Mesh& mesh) {
   const MeshData& data = mesh.data();
@@ -44,6 +40,10 @@ std::vector<uint8_t> MarkUsedVertices(const Mesh& mesh) {
 
 }  // namespace
 
+bool IsFinite(const glm::dmat4& matrix) {
+  return std::isfinite(glm::dot(matrix[0] + matrix[1] + matrix[2] + matrix[3], glm::dvec4(1)));
+}
+
 UsedVertices::UsedVertices(const Mesh& mesh) : whole_(mesh.data().positions) {
   const std::vector<uint8_t> used = MarkUsedVertices(mesh);
   const auto is_kept = [&](size_t i) { return used[i] != 0 && IsFinite(whole_[i]); };
@@ -67,6 +67,22 @@ UsedVertices::UsedVertices(const Mesh& mesh) : whole_(mesh.data().positions) {
   }
 }
 
+Interval UsedVertices::Extent(const glm::dvec4& plane, size_t begin, size_t end) const {
+  const auto at = [&plane](const glm::dvec3& p) {
+    const double distance = plane.x * p.x + plane.y * p.y + plane.z * p.z;
+    return Interval{distance, distance};
+  };
+  Interval extent;
+  const bool is_along_axis = (plane.x == 0) + (plane.y == 0) + (plane.z == 0) >= 2;
+  if (is_along_axis) {
+    extent = at(bounds_.min);
+    extent.Include(at(bounds_.max));
+  } else {
+    for (const glm::vec3& p : positions().subspan(begin, end - begin)) extent.Include(at(p));
+  }
+  return {extent.min + plane.w, extent.max + plane.w};
+}
+
 SceneVertices::SceneVertices(const Scene& scene) : objects_(scene.objects) {
   std::unordered_map<const MeshData*, size_t> numbers;
   std::vector<const Mesh*> distinct;
@@ -86,38 +102,29 @@ std::span<const glm::vec3> SceneVertices::OfObject(size_t object) const {
   return OfMesh(MeshOf(object)).positions();
 }
 
-std::array<Interval, 3> SceneVertices::Extents(const std::array<glm::dvec3, 3>& directions) const {
+std::vector<Interval> SceneVertices::Extents(const std::vector<glm::dvec3>& directions) const {
   const auto length = [this](size_t object) { return OfObject(object).size(); };
   const auto visit = [&](const Slice& slice) {
-    // Turning the directions into object space spares transforming each vertex.
-    const glm::dmat4& object_to_world = objects_[slice.array].object_to_world;
-    const glm::dvec4 a = glm::dvec4(directions[0], 0) * object_to_world;
-    const glm::dvec4 b = glm::dvec4(directions[1], 0) * object_to_world;
-    const glm::dvec4 c = glm::dvec4(directions[2], 0) * object_to_world;
-    std::array<Interval, 3> extents;
-    const auto include = [](Interval& extent, const glm::dvec4& plane, const glm::dvec3& p) {
-      const double distance = plane.x * p.x + plane.y * p.y + plane.z * p.z + plane.w;
-      extent.Include({distance, distance});
-    };
-    for (const glm::vec3& p : OfObject(slice.array).subspan(slice.begin, slice.end - slice.begin)) {
-      include(extents[0], a, p);
-      include(extents[1], b, p);
-      include(extents[2], c, p);
+    std::vector<Interval> extents(directions.size());
+    for (size_t i = 0; i < directions.size(); ++i) {
+      // Turning the direction into object space spares transforming each vertex.
+      const glm::dvec4 plane = glm::dvec4(directions[i], 0) * objects_[slice.array].object_to_world;
+      extents[i] = OfMesh(MeshOf(slice.array)).Extent(plane, slice.begin, slice.end);
     }
     return extents;
   };
 
-  std::array<Interval, 3> extents;
-  for (const auto& part : MapSlices(objects_.size(), length, visit)) {
+  std::vector<Interval> extents(directions.size());
+  for (const std::vector<Interval>& part : MapSlices(objects_.size(), length, visit)) {
     for (size_t i = 0; i < extents.size(); ++i) extents[i].Include(part[i]);
   }
   return extents;
 }
 
 std::optional<Bounds> SceneVertices::WorldBounds() const {
-  const auto [x, y, z] = Extents({{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}});
-  if (x.empty()) return std::nullopt;
-  return Bounds{{x.min, y.min, z.min}, {x.max, y.max, z.max}};
+  const std::vector<Interval> on = Extents({{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+  if (on[0].empty()) return std::nullopt;
+  return Bounds{{on[0].min, on[1].min, on[2].min}, {on[0].max, on[1].max, on[2].max}};
 }
 
 }  // namespace rastrum

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
@@ -14,6 +13,8 @@
 #include "rastrum/scene_stats.h"
 
 namespace rastrum {
+
+bool IsFinite(const glm::dmat4& matrix);
 
 struct Interval {
   double min = std::numeric_limits<double>::infinity();
@@ -35,6 +36,9 @@ class UsedVertices {
   explicit UsedVertices(const Mesh& mesh);
 
   std::span<const glm::vec3> positions() const { return subset_ ? *subset_ : whole_; }
+  // The range of dot(plane, (position, 1)) over the positions from `begin` to `end`, or over all of
+  // them where that is quicker.
+  Interval Extent(const glm::dvec4& plane, size_t begin, size_t end) const;
   // Meaningless if there are no positions.
   const Bounds& bounds() const { return bounds_; }
 
@@ -57,7 +61,7 @@ class SceneVertices {
   std::span<const glm::vec3> OfObject(size_t object) const;
 
   // For each direction, the range of dot(direction, position) in world space. Walks every vertex.
-  std::array<Interval, 3> Extents(const std::array<glm::dvec3, 3>& directions) const;
+  std::vector<Interval> Extents(const std::vector<glm::dvec3>& directions) const;
   std::optional<Bounds> WorldBounds() const;
 
  private:

@@ -1,0 +1,27 @@
+// The whole API, but for vectorised shaders (simd/shader.h). With rastrum::raster alone, the scene
+// and file functions are declared but do not link.
+#pragma once
+
+#include "rastrum/canvas.h"
+#include "rastrum/color.h"
+#include "rastrum/error.h"
+#include "rastrum/file_io.h"
+#include "rastrum/framing.h"
+#include "rastrum/image.h"
+#include "rastrum/image_io.h"
+#include "rastrum/isa.h"
+#include "rastrum/light.h"
+#include "rastrum/material.h"
+#include "rastrum/mesh.h"
+#include "rastrum/model_io.h"
+#include "rastrum/pipeline.h"
+#include "rastrum/prepared_scene.h"
+#include "rastrum/render.h"
+#include "rastrum/scene.h"
+#include "rastrum/scene_stats.h"
+#include "rastrum/shader.h"
+#include "rastrum/surface_shader.h"
+#include "rastrum/texture.h"
+#include "rastrum/threads.h"
+#include "rastrum/transform.h"
+#include "rastrum/version.h"

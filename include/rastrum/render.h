@@ -1,0 +1,58 @@
+// From a scene and a camera to a picture.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "rastrum/color.h"
+#include "rastrum/image.h"
+#include "rastrum/isa.h"
+#include "rastrum/light.h"
+#include "rastrum/pipeline.h"
+#include "rastrum/prepared_scene.h"
+#include "rastrum/scene.h"
+#include "rastrum/surface_shader.h"
+
+namespace rastrum {
+
+enum class LightSource {
+  kStudio,  // key, fill, rim and ambient lights that follow the camera
+  kScene,   // Scene::lights and nothing else
+};
+
+struct RenderOptions {
+  int width = 512;
+  int height = 512;
+  Color background = kTransparent;  // in sRGB, as the picture will hold it
+  Shading shading = Shading::kPbr;
+  Fill fill = Fill::kSolid;
+  LightSource lighting = LightSource::kStudio;
+  ToneMap tone_map = ToneMap::kNeutral;
+  std::optional<float> point_size{};  // in pixels; suits each mesh's density if unset
+  float line_width = 1;
+  std::optional<Isa> isa{};  // the fastest if unset
+  // If set, hears in one line why a picture is empty or has no light.
+  std::function<void(const std::string&)> on_warning{};
+
+  double aspect() const { return static_cast<double>(width) / height; }
+};
+
+// Does now what the first picture with these options would do first, such as cutting meshes into
+// clusters and building mip levels. It is never needed, and changes no result.
+PreparedScene Prepare(const Scene& scene, const RenderOptions& options = {});
+
+// Lights and blends in linear light, and gives sRGB with straight alpha. Scenes may be of any size
+// and lie far from the origin. Throws if the camera or an option is out of range.
+Image Render(const PreparedScene& scene, const Camera& camera, const RenderOptions& options = {});
+
+// With the camera that FrameScene chooses.
+Image Render(const PreparedScene& scene, const RenderOptions& options = {});
+
+// Into grids that the caller keeps from frame to frame. Those that are not empty are written, and
+// the colour image if all are; any of another size than the options' is replaced. `instance` holds
+// 1 + the index in Scene::objects.
+void Render(const PreparedScene& scene, const Camera& camera, const RenderOptions& options,
+            Framebuffer& target);
+
+}  // namespace rastrum

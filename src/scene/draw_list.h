@@ -1,0 +1,23 @@
+// In: a scene, a camera and options. Out: the draws of one frame, in unit space. Opaque and masked
+// objects come first, one draw a group; blended ones follow from back to front. The work grows with
+// the number of objects, never with the number of vertices.
+#pragma once
+
+#include <vector>
+
+#include "rastrum/pipeline.h"
+#include "rastrum/render.h"
+#include "scene/prepared_state.h"
+
+namespace rastrum {
+
+struct DrawList {
+  std::vector<Draw> draws;
+  // The index in Scene::objects of each instance, through all the draws.
+  std::vector<size_t> objects;
+};
+
+DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
+                       const RenderOptions& options);
+
+}  // namespace rastrum

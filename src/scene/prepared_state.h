@@ -1,0 +1,47 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "rastrum/prepared_scene.h"
+#include "scene/scene_vertices.h"
+#include "scene/unit_space.h"
+
+namespace rastrum {
+
+// The objects that share a mesh and a material.
+struct ObjectGroup {
+  Mesh mesh;
+  size_t mesh_number;  // in SceneVertices
+  size_t material;     // in State::materials
+  std::vector<size_t> objects{};
+  std::vector<glm::dmat4> objects_to_unit{};
+};
+
+// What the copies of a PreparedScene share.
+struct PreparedScene::State {
+  explicit State(Scene source);
+
+  // PointSpacing() of a mesh, worked out when first asked for.
+  double PointSpacingOf(size_t mesh_number) const;
+
+  Scene scene;
+  SceneVertices vertices;
+  std::optional<Bounds> bounds;
+  UnitSpace unit_space;
+  // Those that objects use, with stand-ins for bare geometry.
+  std::vector<Material> materials;
+  // In the order of their first objects. Objects with nothing to draw are left out.
+  std::vector<ObjectGroup> groups;
+
+ private:
+  struct Spacing {
+    std::once_flag measured;
+    double value = 0;
+  };
+  mutable std::vector<Spacing> spacings_;
+};
+
+}  // namespace rastrum

@@ -1,0 +1,53 @@
+#include "scene/view.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/gtc/matrix_inverse.hpp>
+
+#include "rastrum/error.h"
+#include "rastrum/transform.h"
+
+namespace rastrum {
+namespace {
+
+// Distances in front of the camera that enclose the scene's bounds with room to spare.
+Interval SceneDepths(const PreparedScene::State& scene, const glm::dmat4& unit_to_view) {
+  const glm::dvec3 forward(-unit_to_view[0].z, -unit_to_view[1].z, -unit_to_view[2].z);
+  const double center = -unit_to_view[3].z;
+  const glm::dvec3 size = scene.bounds.value_or(Bounds{}).size();
+  const double radius = scene.unit_space.Length(glm::dot(glm::abs(forward), size)) / 2;
+  const double reach = radius + (1 + std::abs(center)) / 64;
+  return {center - reach, center + reach};
+}
+
+}  // namespace
+
+View ViewOf(const PreparedScene::State& scene, const Camera& camera, double aspect) {
+  const UnitSpace& space = scene.unit_space;
+  glm::dmat4 camera_to_unit = camera.camera_to_world;
+  camera_to_unit[3] = {space.Point(camera.camera_to_world[3]), 1};
+  const glm::dmat4 unit_to_view = glm::affineInverse(camera_to_unit);
+  if (!IsFinite(unit_to_view)) throw Error("the camera's matrix must be finite and invertible");
+
+  // Depth is a reversed float, so a very close near plane costs no precision.
+  constexpr double kMinNearOverFar = 1.0 / (1 << 20);
+  const Interval depths = SceneDepths(scene, unit_to_view);
+  const double fitted_far = depths.max > 0 ? depths.max : 1;
+  const bool is_orthographic = camera.orthographic_height.has_value();
+  const double fitted_near =
+      std::max(depths.min, is_orthographic ? 0 : fitted_far * kMinNearOverFar);
+
+  double near = camera.near ? space.Length(*camera.near) : fitted_near;
+  double far = camera.far ? space.Length(*camera.far) : fitted_far;
+  // A fitted plane gives way to a given one.
+  if (!camera.far || (is_orthographic && std::isinf(far))) far = std::max(fitted_far, 2 * near);
+  if (!camera.near && near >= far) near = far / 2;
+
+  if (!is_orthographic) {
+    return {unit_to_view, Perspective(camera.vertical_fov_degrees, aspect, near, far)};
+  }
+  return {unit_to_view, Orthographic(space.Length(*camera.orthographic_height), aspect, near, far)};
+}
+
+}  // namespace rastrum

@@ -1,0 +1,181 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "rastrum/rastrum.h"
+#include "scene/draw_list.h"
+#include "scene/point_spacing.h"
+#include "scene/shapes.h"
+
+namespace rastrum {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+RenderOptions Small() { return {.width = 64, .height = 64}; }
+Camera CameraAt(const glm::dvec3& eye) {
+  return {.camera_to_world = Placed(eye), .vertical_fov_degrees = 90};
+}
+Rgba8 Middle(const Image& image) { return image(image.width() / 2, image.height() / 2); }
+
+int CoveredPixels(const Image& image) {
+  return static_cast<int>(std::count_if(image.values().begin(), image.values().end(),
+                                        [](const Rgba8& pixel) { return pixel.a > 0; }));
+}
+
+Material Unlit(const Color& color, AlphaMode mode = AlphaMode::kOpaque) {
+  return {.base_color = color, .alpha_mode = mode, .unlit = true};
+}
+
+TEST(DrawList, InstancesOpaqueObjectsAndSortsBlendedOnes) {
+  const Mesh square = Square();
+  const PreparedScene scene =
+      Scene{.objects = {{square, Placed({0, 0, 1}), 1},
+                        {square, Placed({0, 0, 0}), 0},
+                        {square, Placed({0, 0, -1}), 1},
+                        {square, Placed({0, 0, 2})},
+                        {square, Placed({0, 0, 3}), 0}},
+            .materials = {{.alpha_mode = AlphaMode::kMask, .double_sided = false},
+                          {.alpha_mode = AlphaMode::kBlend}}};
+  const DrawList list = BuildDrawList(scene.state(), CameraAt({0, 0, 9}), {});
+  EXPECT_THAT(list.objects, ElementsAre(1, 4, 3, 2, 0));
+  ASSERT_EQ(list.draws.size(), 3U);
+  EXPECT_EQ(list.draws[0].state.cull, Cull::kBack);
+  EXPECT_EQ(list.draws[0].state.alpha_cutoff, 0.5F);
+  EXPECT_EQ(list.draws[1].state.cull, Cull::kNone);
+  EXPECT_FALSE(list.draws[2].state.depth_write);
+}
+
+TEST(Render, BlendsBackToFrontInLinearLight) {
+  const Scene scene{.objects = {{Square(), Placed({0, 0, 1}), 0}, {Square(), Placed({0, 0, 0}), 1}},
+                    .materials = {Unlit({1, 0, 0, 0.25F}, AlphaMode::kBlend),
+                                  Unlit({0, 1, 0, 0.6F}, AlphaMode::kBlend)}};
+  RenderOptions options = Small();
+  options.background = kBlue;
+  const Rgba8 pixel = Middle(Render(scene, CameraAt({0, 0, 3}), options));
+  // Linear 0.25, 0.45 and 0.3.
+  EXPECT_NEAR(pixel.r, 137, 1);
+  EXPECT_NEAR(pixel.g, 179, 1);
+  EXPECT_NEAR(pixel.b, 149, 1);
+}
+
+TEST(Render, KeepsTheBackgroundsBytes) {
+  for (int level = 0; level < 256; ++level) {
+    const auto byte = static_cast<uint8_t>(level);
+    const float value = static_cast<float>(level) / 255;
+    const Image image =
+        Render(Scene{}, {.width = 1, .height = 1, .background = {value, value, value, 1}});
+    ASSERT_EQ(image(0, 0), (Rgba8{byte, byte, byte, 255}));
+  }
+}
+
+TEST(Render, GivesTheSamePictureAtAnyScaleAndPlace) {
+  const auto picture = [](double scale, const glm::dvec3& origin) {
+    const Light lamp{.type = Light::Type::kPoint,
+                     .intensity = static_cast<float>(4 * std::numbers::pi * scale * scale / 2),
+                     .position = origin + glm::dvec3(0, 0, 2 * scale),
+                     .range = static_cast<float>(64 * scale)};
+    const Scene scene{.objects = {{Square(), Placed(origin, scale), 0}},
+                      .materials = {{.roughness = 1}},
+                      .lights = {lamp}};
+    RenderOptions options = Small();
+    options.lighting = LightSource::kScene;
+    options.tone_map = ToneMap::kNone;
+    return Render(scene, CameraAt(origin + glm::dvec3(0, 0, 2 * scale)), options);
+  };
+  const Image plain = picture(1, {0, 0, 0});
+  EXPECT_EQ(CoveredPixels(plain), 32 * 32);
+  // Half of white, of which the surface keeps 96% as diffuse and 1% as specular light.
+  EXPECT_NEAR(Middle(plain).g, 185, 1);
+  EXPECT_TRUE(picture(1, {5e8, -4e9, 3e10}) == plain);
+  EXPECT_TRUE(picture(0x1p-50, {0, 0, 0}) == plain);
+  EXPECT_TRUE(picture(0x1p50, {0, 0x1p70, 0}) == plain);
+}
+
+TEST(Render, FitsNearAndFarUnlessTheyAreGiven) {
+  const Scene scene{.objects = {{Square(), Placed({0, 0, -0.05}, 0.01), 0},
+                                {Square(), Placed({0, 0, -5000}, 9000), 1},
+                                {Square(), Placed({0, 0, 5000}), 1}},
+                    .materials = {Unlit(kRed), Unlit(kGreen)}};
+  Camera camera = CameraAt({0, 0, 0});
+  EXPECT_EQ(Middle(Render(scene, camera, Small())), (Rgba8{255, 0, 0, 255}));
+  camera.near = 1;
+  camera.far = INFINITY;
+  EXPECT_EQ(Middle(Render(scene, camera, Small())), (Rgba8{0, 255, 0, 255}));
+  camera.far = 4000;
+  EXPECT_EQ(CoveredPixels(Render(scene, camera, Small())), 0);
+}
+
+TEST(Render, ShowsOnePointAndOneLine) {
+  for (const Topology topology : {Topology::kPoints, Topology::kLines}) {
+    const glm::vec3 end = topology == Topology::kPoints ? glm::vec3(7) : glm::vec3(7, 8, 7);
+    const Scene scene{
+        .objects = {{Mesh({.topology = topology, .positions = {glm::vec3(7), end}})}}};
+    EXPECT_NEAR(CoveredPixels(Render(scene, Small())), topology == Topology::kPoints ? 4 : 59, 1);
+  }
+}
+
+TEST(Render, SaysWhyAPictureIsEmpty) {
+  const auto warning = [](const Camera& camera, const Material& material = {},
+                          const Mesh& mesh = Square()) {
+    std::string heard;
+    RenderOptions options = Small();
+    options.background = kWhite;
+    options.on_warning = [&heard](const std::string& message) { heard += message; };
+    Render(Scene{.objects = {{mesh, glm::dmat4(1), 0}}, .materials = {material}}, camera, options);
+    return heard;
+  };
+  const Camera front = CameraAt({0, 0, 3});
+  Camera short_sighted = front;
+  short_sighted.far = 2;
+  const auto looking_from = [](const glm::dvec3& eye) {
+    return FrameScene(Scene{}, 1, {.eye = eye});
+  };
+  EXPECT_EQ(warning(front), "");
+  EXPECT_EQ(warning(CameraAt({0, 0, 0.1}), Unlit(kWhite)), "");
+  EXPECT_THAT(warning(front, {}, Mesh()), HasSubstr("no primitive"));
+  EXPECT_THAT(warning(CameraAt({0, 0, -3})), HasSubstr("behind the camera"));
+  EXPECT_THAT(warning(short_sighted), HasSubstr("far plane"));
+  EXPECT_THAT(warning(CameraAt({9, 0, 3})), HasSubstr("outside"));
+  EXPECT_THAT(warning(looking_from({0, 0, -3}), {.double_sided = false}), HasSubstr("backs"));
+  EXPECT_THAT(warning(front, Unlit(kTransparent, AlphaMode::kMask)), HasSubstr("transparent"));
+  EXPECT_THAT(warning(looking_from({3, 0, 0})), HasSubstr("edge-on"));
+}
+
+TEST(Render, ReusesAFramebufferAndNumbersObjectsAsTheSceneDoes) {
+  const Mesh square = Square();
+  const Scene scene{
+      .objects = {{square, Placed({-3, 0, 0})}, {Square()}, {square, Placed({3, 0, 0})}}};
+  const PreparedScene prepared = Prepare(scene, Small());
+  Framebuffer frame{.color = Image(1, 1), .instance = Grid<int32_t>(1, 1)};
+  Render(prepared, CameraAt({1, 1, 2}), Small(), frame);
+  const Rgba8* pixels = frame.color.Row(0);
+  Render(prepared, CameraAt({0, 0, 4}), Small(), frame);
+  EXPECT_EQ(frame.color.Row(0), pixels);
+  EXPECT_TRUE(frame.color == Render(scene, CameraAt({0, 0, 4}), Small()));
+  EXPECT_TRUE(frame.depth.empty());
+  const int32_t* row = frame.instance.Row(32);
+  EXPECT_THAT((std::vector{row[8], row[20], row[32], row[56]}), ElementsAre(1, 0, 2, 3));
+}
+
+TEST(Render, RefusesBadArguments) {
+  const Scene scene{.objects = {{Square()}}};
+  EXPECT_THROW(Render(Scene{.objects = {{Square(), glm::dmat4(1), 0}}}), Error);
+  EXPECT_THROW(Render(scene, {.width = 0}), Error);
+  EXPECT_THROW(Render(scene, Camera{.camera_to_world = glm::dmat4(0)}), Error);
+  EXPECT_THROW(Render(scene, Camera{.near = 2, .far = 1}), Error);
+}
+
+TEST(PointSpacing, FindsThePitchOfAGrid) {
+  for (const int side : {20, 64, 640}) {
+    std::vector<glm::vec3> grid;
+    for (int i = 0; i < side * side; ++i) grid.emplace_back(i % side * 3, 0, i / side * 3);
+    EXPECT_NEAR(PointSpacing(grid), 3, 0.4) << side;
+  }
+}
+
+}  // namespace
+}  // namespace rastrum
