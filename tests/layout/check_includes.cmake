@@ -1,0 +1,38 @@
+# Fails if a file under ROOT includes from a folder of src/ that its own folder may not use.
+cmake_minimum_required(VERSION 3.25)
+
+# Everything may include the public headers. Code outside src/ may include nothing else.
+set(core_may_use core)
+set(reference_may_use core reference)
+set(pipeline_may_use core reference pipeline)
+set(shading_may_use core shading)  # shaders see the pipeline only as users' shaders do
+set(canvas_may_use core reference pipeline shading canvas)
+set(scene_may_use ${canvas_may_use} scene)
+set(formats_may_use ${scene_may_use} formats)
+list(JOIN formats_may_use "|" any_layer)
+
+foreach(folder include src cli examples python)
+  list(APPEND patterns ${ROOT}/${folder}/*.h ${ROOT}/${folder}/*.cpp)
+endforeach()
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${patterns})
+if(NOT files)
+  message(FATAL_ERROR "There are no source files under ${ROOT}")
+endif()
+
+foreach(file IN LISTS files)
+  set(allowed "")
+  if(file MATCHES "^src/([^/]+)/")
+    if(NOT DEFINED ${CMAKE_MATCH_1}_may_use)
+      message(SEND_ERROR "${file} is in a folder that has no place in the order")
+    endif()
+    set(allowed ${${CMAKE_MATCH_1}_may_use})
+  endif()
+  file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "[\"<]((${any_layer}|src|\\.\\.)/[^\">]*)")
+      if(NOT CMAKE_MATCH_2 IN_LIST allowed)
+        message(SEND_ERROR "${file} may not include ${CMAKE_MATCH_1}")
+      endif()
+    endif()
+  endforeach()
+endforeach()
