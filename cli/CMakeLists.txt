@@ -3,12 +3,15 @@ find_package(fmt CONFIG REQUIRED)
 
 add_executable(rastrum_cli
   arguments.cpp
+  bench.cpp
   console.cpp
   info.cpp
   input.cpp
   main.cpp
+  render.cpp
   values.cpp
-  version.cpp)
+  version.cpp
+  views.cpp)
 set_target_properties(rastrum_cli PROPERTIES
                       OUTPUT_NAME rastrum RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rastrum_cli PRIVATE rastrum::rastrum CLI11::CLI11 fmt::fmt)

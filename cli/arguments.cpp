@@ -6,8 +6,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "commands.h"
 #include "rastrum/error.h"
@@ -38,6 +42,24 @@ class OptionGroup {
         ->option_text(value_name)
         ->group(heading_)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  }
+
+  // An option that takes one of a few names.
+  template <class T, class Target>
+  void AddChoice(Text name, Text help, Target set,
+                 const std::vector<std::pair<const char*, T>>& choices) {
+    std::string names;
+    for (const auto& choice : choices)
+      names += (names.empty() ? "" : "|") + std::string(choice.first);
+    Add(name, names, fmt::format("{} (default: {})", help, choices.front().first),
+        [set, choices, names](Text text) {
+          const auto is_named = [lower = LowerCase(text)](const auto& choice) {
+            return lower == choice.first;
+          };
+          const auto chosen = std::find_if(choices.begin(), choices.end(), is_named);
+          if (chosen == choices.end()) throw Error("expected one of " + names);
+          set(chosen->second);
+        });
   }
 
  private:
@@ -79,29 +101,126 @@ void AddInputOptions(CLI::App& command, Arguments& arguments) {
       });
 }
 
+void AddPictureOptions(CLI::App& command, Arguments& arguments) {
+  RenderOptions& render = arguments.render;
+  OptionGroup group(command, "Picture");
+  group.Add("-o,--output", "FILE", "A .png, .jpg or .webp file; {view} becomes the camera's number",
+            [&](Text text) { arguments.output = text; });
+  group.Add("--size", "N|WxH", "In pixels (default: 512)", [&](Text text) {
+    const glm::ivec2 size = ParseSize(text);
+    render.width = size.x;
+    render.height = size.y;
+  });
+  group.Add("--samples", "N", "Samples a pixel; only 1 is supported", [](Text text) {
+    if (text != "1") throw Error("only 1 sample a pixel is supported");
+  });
+  group.Add("--background", "COLOUR", "A name such as black, hex, or transparent (the default)",
+            [&](Text text) { render.background = ParseColor(text); });
+  group.AddChoice<std::pair<Shading, Fill>>(
+      "--shading", "How surfaces are drawn",
+      [&](const auto& mode) { std::tie(render.shading, render.fill) = mode; },
+      {{"pbr", {Shading::kPbr, Fill::kSolid}},
+       {"blinn-phong", {Shading::kBlinnPhong, Fill::kSolid}},
+       {"gouraud", {Shading::kGouraud, Fill::kSolid}},
+       {"flat", {Shading::kFlat, Fill::kSolid}},
+       {"unlit", {Shading::kUnlit, Fill::kSolid}},
+       {"wireframe", {Shading::kPbr, Fill::kWireframe}},
+       {"points", {Shading::kPbr, Fill::kPoints}}});
+  group.AddChoice<LightSource>("--lighting", "Studio lights, or the file's alone",
+                               [&](LightSource source) { render.lighting = source; },
+                               {{"studio", LightSource::kStudio}, {"file", LightSource::kScene}});
+  group.AddChoice<ToneMap>("--tonemap", "How bright light is compressed",
+                           [&](ToneMap tone_map) { render.tone_map = tone_map; },
+                           {{"neutral", ToneMap::kNeutral}, {"none", ToneMap::kNone}});
+  OptionGroup(command, "Options")
+      .Add("--isa", "NAME", "The instruction set (default: the fastest); see 'rastrum version'",
+           [&](Text text) { render.isa = IsaFromName(LowerCase(text)); });
+}
+
+void AddCameraOptions(CLI::App& command, Arguments& arguments) {
+  Framing& framing = arguments.framing;
+  OptionGroup group(command, "Camera");
+  CLI::Option* camera =
+      group.Add("--camera", "N|all", "The file's cameras, from 0; excludes the options below",
+                [&](Text text) {
+                  arguments.all_cameras = LowerCase(text) == "all";
+                  if (!arguments.all_cameras) arguments.camera = ParseCount(text, 0);
+                });
+  const auto add = [&](Text name, Text value_name, Text help,
+                       const std::function<void(Text)>& read) {
+    return group.Add(name, value_name, help, read)->excludes(camera);
+  };
+  CLI::Option* eye = add("--eye", "X,Y,Z", "Where the camera stands (default: fitted to the model)",
+                         [&](Text text) { framing.eye = ParsePoint(text); });
+  add("--target", "X,Y,Z", "What it looks at (default: the model's middle)", [&](Text text) {
+    framing.target = ParsePoint(text);
+    if (framing.target == framing.eye) throw Error("must be apart from --eye");
+  });
+  add("--up", "AXIS", "Such as y, -z or X,Y,Z (default: z for STL and 3MF, otherwise y)",
+      [&](Text text) { framing.up = ParseDirection(text); });
+  add("--azimuth", "DEGREES", "Around the model: 0 is in front, 90 on its +X side", [&](Text text) {
+    framing.azimuth_degrees = ParseNumber(text);
+  })->excludes(eye);
+  add("--elevation", "DEGREES", "From -90, below the model, to 90, above it", [&](Text text) {
+    framing.elevation_degrees = ParseNumber(text, -90, 90);
+  })->excludes(eye);
+  add("--fov", "DEGREES", "The vertical field of view (default: 30)",
+      [&](Text text) { framing.vertical_fov_degrees = ParseNumber(text, 0.001, 179.9); });
+  add("--zoom", "FACTOR", "Magnifies the picture (default: 1)",
+      [&](Text text) { framing.zoom = ParseNumber(text, 0.001, 100000); });
+  command.add_flag("--ortho", framing.orthographic, "Project orthographically")
+      ->option_text(" ")
+      ->group("Camera")
+      ->excludes(camera);
+}
+
+constexpr const char* kExamples = R"(Examples:
+  rastrum render model.glb -o model.png
+  rastrum render part.stl -o part.png --size 1920x1080 --background white --azimuth 120
+  rastrum render room.gltf -o 'view{view}.png' --camera all --lighting file
+  rastrum info model.obj --json
+
+'rastrum SUBCOMMAND --help' lists a subcommand's options.)";
+
 }  // namespace
 
 Arguments ParseArguments(int argc, const char* const* argv) {
   Arguments arguments;
   CLI::App app("Rastrum draws 3D models on the CPU.", "rastrum");
   app.set_version_flag("--version", fmt::format("rastrum {}", Version()));
-  const auto add_command = [&](Text name, Text help, Command run) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&, run] { arguments.command = run; });
+  app.require_subcommand(0, 1);
+  const auto add_command = [&](Text name, Text help, Command run) {
+    return app.add_subcommand(name, help)->callback([&, run] { arguments.command = run; });
   };
+  CLI::App* render = add_command("render", "Draw a model into an image file", RunRender);
+  CLI::App* info = add_command("info", "Print a model's counts, area and bounds", RunInfo);
+  CLI::App* bench = add_command("bench", "Time loading, preparing and drawing a model", RunBench);
+  CLI::App* version = add_command("version", "Print the version and what it can do", RunVersion);
+  app.footer(kExamples);
 
-  CLI::App& info = add_command("info", "Print a model's counts, area and bounds", RunInfo);
-  AddInputOptions(info, arguments);
-  CLI::App& version = add_command("version", "Print the version and what it can do", RunVersion);
-  for (CLI::App* command : {&info, &version}) {
+  for (CLI::App* command : {render, bench}) {
+    AddPictureOptions(*command, arguments);
+    AddCameraOptions(*command, arguments);
+  }
+  for (CLI::App* command : {render, info, bench}) AddInputOptions(*command, arguments);
+  for (CLI::App* command : {info, bench, version}) {
     command->add_flag("--json", arguments.json, "Print JSON");
   }
-  app.require_subcommand(1);
+  OptionGroup(*bench, "Options")
+      .Add("--repeat", "N", "Frames to draw of each view; the best counts (default: 10)",
+           [&](Text text) { arguments.repeat = ParseCount(text, 1); });
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return {};
+  }
+  if (arguments.command == nullptr) {
+    throw Error("expected a subcommand: render, info, bench or version; --help says more");
+  }
+  if (arguments.command == RunRender && !arguments.output) {
+    throw Error("--output is required, as in: rastrum render MODEL -o picture.png");
   }
   arguments.load.geometry_only = arguments.command == RunInfo;
   return arguments;

@@ -1,9 +1,13 @@
 // The command line, checked and turned into values.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
+#include "rastrum/framing.h"
 #include "rastrum/model_io.h"
+#include "rastrum/render.h"
 
 namespace rastrum::cli {
 
@@ -17,6 +21,15 @@ struct Arguments {
 
   std::string model{};  // "-" for standard input
   LoadOptions load{};
+
+  std::optional<std::string> output{};
+  RenderOptions render{};
+  // Unless one of these picks the file's cameras, the framing places one.
+  std::optional<size_t> camera{};
+  bool all_cameras = false;
+  Framing framing{};
+
+  uint64_t repeat = 10;
 };
 
 // Prints what --help and --version ask for. Throws an Error that names the option at fault.

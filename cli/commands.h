@@ -5,7 +5,9 @@
 
 namespace rastrum::cli {
 
+void RunRender(const Arguments& arguments);
 void RunInfo(const Arguments& arguments);
+void RunBench(const Arguments& arguments);
 void RunVersion(const Arguments& arguments);
 
 }  // namespace rastrum::cli
