@@ -3,6 +3,7 @@
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,12 +37,17 @@ struct Camera {
   std::string name{};
 };
 
+// Defined in src/scene/animation_graph.h.
+struct AnimationGraph;
+
 struct Scene {
   std::vector<Object> objects{};
   std::vector<Material> materials{};
   std::vector<Camera> cameras{};
   std::vector<Light> lights{};
   glm::dvec3 up{0, 1, 0};  // the custom of the file's format
+  // The nodes, skins and animations behind the objects, if any move. See animation.h.
+  std::shared_ptr<const AnimationGraph> animation_graph{};
 };
 
 }  // namespace rastrum

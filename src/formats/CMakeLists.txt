@@ -4,3 +4,4 @@ target_sources(rastrum_rastrum PRIVATE file_bytes.cpp load.cpp load_context.cpp 
 include(${PROJECT_SOURCE_DIR}/cmake/RastrumCodecs.cmake)
 target_sources(rastrum_rastrum PRIVATE file_io.cpp)
 add_subdirectory(image)
+add_subdirectory(gltf)

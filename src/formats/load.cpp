@@ -23,6 +23,8 @@ struct Format {
 const std::vector<Format>& Formats() {
   static const std::vector<Format> kFormats = {
       // One row for each extension.
+      {"glb", ReadGltf, "glTF"},
+      {"gltf", ReadGltf, "{"},
   };
   return kFormats;
 }

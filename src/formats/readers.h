@@ -4,4 +4,8 @@
 #include "formats/load_context.h"
 #include "rastrum/scene.h"
 
-namespace rastrum {}  // namespace rastrum
+namespace rastrum {
+
+Scene ReadGltf(LoadContext& context);
+
+}  // namespace rastrum

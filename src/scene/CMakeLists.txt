@@ -1,4 +1,7 @@
 target_sources(rastrum_rastrum PRIVATE
+  animation.cpp
+  animation_deform.cpp
+  animation_sample.cpp
   diagnosis.cpp
   draw_list.cpp
   framing.cpp

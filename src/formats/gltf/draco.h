@@ -1,0 +1,33 @@
+// KHR_draco_mesh_compression.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "formats/gltf/accessor.h"
+
+namespace draco {
+class PointCloud;
+}
+
+namespace rastrum::gltf {
+
+class DracoMesh {
+ public:
+  // `json` is the extension's object, for messages.
+  DracoMesh(Bytes compressed, Json json);
+
+  // A list of triangles; empty for a point cloud.
+  std::vector<uint32_t> TakeIndices() { return std::move(indices_); }
+  // One element for each vertex. It lasts as long as the mesh.
+  Layout Attribute(Json unique_id);
+
+ private:
+  std::shared_ptr<const draco::PointCloud> points_;
+  std::vector<uint32_t> indices_;
+  std::deque<BulkVector<std::byte>> arrays_;
+  std::deque<BufferView> views_;
+};
+
+}  // namespace rastrum::gltf
