@@ -16,6 +16,8 @@ namespace rastrum {
 inline constexpr int kLanes = 16;
 inline constexpr int kMaxVaryings = 23;
 inline constexpr int kMaxDerivatives = 8;
+// The most groups of kLanes fragments in one batch.
+inline constexpr int kBatchGroups = 8;
 
 template <class T>
 struct alignas(sizeof(T) * kLanes) Lanes : std::array<T, kLanes> {};

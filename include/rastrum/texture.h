@@ -21,6 +21,8 @@ struct Sampler {
   MipFilter mip = MipFilter::kLinear;
   Wrap wrap_u = Wrap::kRepeat;
   Wrap wrap_v = Wrap::kRepeat;
+
+  bool operator==(const Sampler&) const = default;
 };
 
 // A texture as the sampler reads it: every mip level in linear light, so that filtering needs no

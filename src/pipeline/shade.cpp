@@ -7,7 +7,7 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
-using Batch = std::array<Patch, Tile::kBatchGroups>;
+using Batch = std::array<Patch, kBatchGroups>;
 
 BatchColors Shade(const DrawPlan& draw, std::span<const Patch> patches, bool alpha_only,
                   Tile& tile) {
@@ -32,7 +32,7 @@ void MakePlanesOfStamps(const StampList& list, Tile& tile) {
 
 RASTRUM_INLINE std::span<const Patch> PatchesOf(const StampList& list, int first, const Tile& tile,
                                                 Batch& batch) {
-  const int count = std::min(list.count - first, Tile::kBatchGroups);
+  const int count = std::min(list.count - first, kBatchGroups);
   for (int i = 0; i < count; ++i) {
     const Stamp stamp = list.stamps[first + i];
     batch[i] = {tile.setup.first_slot + stamp.lane, stamp.pixels, stamp.block};
@@ -44,7 +44,7 @@ RASTRUM_INLINE std::span<const Patch> PatchesOf(const StampList& list, int first
 
 void ShadeOpaque(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile) {
   while (!patches.empty()) {
-    const auto batch = patches.first(std::min<size_t>(patches.size(), Tile::kBatchGroups));
+    const auto batch = patches.first(std::min<size_t>(patches.size(), kBatchGroups));
     BatchColors colors = Shade(draw, batch, false, tile);
     if (draw.state.alpha_cutoff) colors.has_alpha = false;
     Replace(batch, colors, tile);
@@ -57,7 +57,7 @@ void TestAlpha(const DrawPlan& draw, StampList& list, Tile& tile) {
   MakePlanesOfStamps(list, tile);
   const float cutoff = draw.state.alpha_cutoff.value_or(0);
   Batch batch;
-  for (int first = 0; first < list.count; first += Tile::kBatchGroups) {
+  for (int first = 0; first < list.count; first += kBatchGroups) {
     const auto patches = PatchesOf(list, first, tile, batch);
     const BatchColors colors = Shade(draw, patches, true, tile);
     for (size_t i = 0; i < patches.size(); ++i) {
@@ -69,7 +69,7 @@ void TestAlpha(const DrawPlan& draw, StampList& list, Tile& tile) {
 void ShadeAndBlend(const DrawPlan& draw, const StampList& list, Tile& tile) {
   MakePlanesOfStamps(list, tile);
   Batch batch;
-  for (int first = 0; first < list.count; first += Tile::kBatchGroups) {
+  for (int first = 0; first < list.count; first += kBatchGroups) {
     const auto patches = PatchesOf(list, first, tile, batch);
     BlendOnto(draw.state.blend, patches, Shade(draw, patches, false, tile), &tile.passed[first],
               tile);

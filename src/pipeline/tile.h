@@ -89,7 +89,6 @@ struct ColorTile {
 };
 
 struct Tile {
-  static constexpr int kBatchGroups = 8;
   static constexpr int kMaxLoose = (kMaxColorSamples - 1) * kTileBlocks * kLanes + kLanes;
 
   const FramePlan* frame;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <numbers>
+#include <span>
 
 #include "rastrum/simd/math.h"
 #include "shading/surface.h"
@@ -16,11 +17,14 @@ struct SurfacePoint {
   Vec3 position;  // needed only under point and spot lights
   Vec3 normal;
   Vec3 to_eye;
+  Float n_dot_v;
   Vec3 base_color;
   Float metallic;
   Float roughness;
   Float occlusion;
+  Vec3 radiance;  // what leaves it towards the eye; the functions below add to it
 };
+using SurfacePoints = std::span<SurfacePoint>;
 
 // One light as a point sees it, with the cosines between normal, light, view and half vector.
 // The half vector is (l + v) / |l + v|, so its cosines follow from the others without finding it.
@@ -31,8 +35,7 @@ struct Incidence {
   Float sum_squared;  // |l + v|^2
 };
 
-RASTRUM_INLINE Incidence IncidenceOf(const LightUniforms& light, const SurfacePoint& point,
-                                     Float n_dot_v) {
+RASTRUM_INLINE Incidence IncidenceOf(const LightUniforms& light, const SurfacePoint& point) {
   Vec3 to_light = light.backwards;
   Float falloff = 1.F;
   if (light.type != Light::Type::kDirectional) {
@@ -48,7 +51,7 @@ RASTRUM_INLINE Incidence IncidenceOf(const LightUniforms& light, const SurfacePo
     }
   }
   const Float n_dot_l = Max(Dot(point.normal, to_light), 0.F);
-  return {n_dot_l * falloff, n_dot_l, Max(n_dot_l + n_dot_v, 0.F),
+  return {n_dot_l * falloff, n_dot_l, Max(n_dot_l + point.n_dot_v, 0.F),
           Max(2.F + 2.F * Dot(to_light, point.to_eye), 1e-6F)};
 }
 
@@ -58,70 +61,95 @@ RASTRUM_INLINE Vec3 AmbientAt(const AmbientLight& ambient, Float height) {
   return Mix(ambient.ground, ambient.sky, height * 0.5F + 0.5F);
 }
 
-RASTRUM_INLINE Vec3 BlinnPhong(const Surface& surface, const SurfacePoint& point) {
-  const Float n_dot_v = Dot(point.normal, point.to_eye);
-  const float highlight_scale = kDielectricF0 * (surface.shininess + 8) / 8 * kInversePi;
-  Vec3 diffuse(0.F);
-  Vec3 specular(0.F);
-  for (const LightUniforms& light : surface.lights) {
-    const Incidence in = IncidenceOf(light, point, n_dot_v);
-    diffuse += Vec3(light.radiance) * in.strength;
-    const Mask shines = Square(in.n_dot_sum) > in.sum_squared * surface.least_shiny_cosine_squared;
-    if (!Any(shines)) continue;
-    const Float n_dot_h_squared = Min(Square(in.n_dot_sum) / in.sum_squared, 1.F);
-    const Float highlight = Exp2(Log2(n_dot_h_squared) * (surface.shininess / 2));
-    specular += Vec3(light.radiance) * Select(shines, highlight * in.strength, 0.F);
+inline void AddBlinnPhong(const Surface& surface, SurfacePoints points) {
+  const float highlight_scale = kDielectricF0 * (surface.shininess + 8) / 8;
+  const float half_shininess = surface.shininess / 2;
+  const float least_cosine_squared = surface.least_shiny_cosine_squared;
+  for (const LightUniforms light : surface.lights) {
+    const Vec3 radiance = light.radiance * kInversePi;
+    for (SurfacePoint& point : points) {
+      const Incidence in = IncidenceOf(light, point);
+      Vec3 reflected = point.base_color;
+      const Mask shines = Square(in.n_dot_sum) > in.sum_squared * least_cosine_squared;
+      if (Any(shines)) {
+        const Float n_dot_h_squared = Min(Square(in.n_dot_sum) / in.sum_squared, 1.F);
+        const Float highlight = Exp2(Log2(n_dot_h_squared) * half_shininess) * highlight_scale;
+        reflected = reflected + Select(shines, highlight, 0.F);
+      }
+      point.radiance += radiance * in.strength * reflected;
+    }
   }
-  diffuse = diffuse * kInversePi;
-  if (surface.has_ambient) {
-    diffuse += AmbientAt(surface.ambient, Dot(point.normal, surface.ambient.up) * (2.F / 3));
+  if (!surface.has_ambient) return;
+  for (SurfacePoint& point : points) {
+    const Float height = Dot(point.normal, surface.ambient.up) * (2.F / 3);
+    point.radiance += point.base_color * AmbientAt(surface.ambient, height);
   }
-  return point.base_color * diffuse + specular * highlight_scale;
 }
 
 RASTRUM_INLINE Float PowerOfFive(Float x) { return Square(Square(x)) * x; }
 
-RASTRUM_INLINE Vec3 MetallicRoughness(const Surface& surface, const SurfacePoint& point) {
-  const Float signed_n_dot_v = Dot(point.normal, point.to_eye);
-  const Float n_dot_v = Abs(signed_n_dot_v);
+// The parts of the BRDF that are the same for every light.
+struct Reflectance {
+  Vec3 diffuse;
+  Vec3 f0;
+  Float alpha_squared;
+  Float view_masking;
+};
+
+RASTRUM_INLINE Reflectance ReflectanceOf(const SurfacePoint& point) {
   const Float alpha_squared = Square(Square(Clamp(point.roughness, kLeastRoughness, 1.F)));
-  const Float view_masking = Sqrt(Mix(alpha_squared, 1.F, Square(n_dot_v)));
-  const Vec3 f0 = Mix(Vec3(kDielectricF0), point.base_color, point.metallic);
-  const Vec3 diffuse = point.base_color * ((1.F - point.metallic) * (1 - kDielectricF0));
+  return {point.base_color * ((1.F - point.metallic) * (1 - kDielectricF0)),
+          Mix(Vec3(kDielectricF0), point.base_color, point.metallic), alpha_squared,
+          Sqrt(Mix(alpha_squared, 1.F, Square(point.n_dot_v)))};
+}
 
-  Vec3 color(0.F);
-  for (const LightUniforms& light : surface.lights) {
-    const Incidence in = IncidenceOf(light, point, signed_n_dot_v);
-    if (!Any(in.strength > 0.F)) continue;
+// The GGX distribution times height-correlated Smith visibility, times pi, as one fraction.
+RASTRUM_INLINE Float SpecularLobe(const Incidence& in, const Reflectance& reflectance,
+                                  Float n_dot_v) {
+  const Float alpha_squared = reflectance.alpha_squared;
+  const Float n_dot_sum_squared = Min(Square(in.n_dot_sum), in.sum_squared);
+  const Float spread = n_dot_sum_squared * alpha_squared + (in.sum_squared - n_dot_sum_squared);
+  const Float light_masking = Sqrt(Mix(alpha_squared, 1.F, Square(in.n_dot_l)));
+  const Float masking = in.n_dot_l * reflectance.view_masking + Abs(n_dot_v) * light_masking;
+  return Select(in.n_dot_sum > 0.F, alpha_squared * 0.5F * Square(in.sum_squared), 0.F) /
+         Max(Square(spread) * masking, 1e-30F);
+}
 
-    // The GGX distribution times height-correlated Smith visibility, times pi, as one fraction.
-    const Float n_dot_sum_squared = Min(Square(in.n_dot_sum), in.sum_squared);
-    const Float spread = n_dot_sum_squared * alpha_squared + (in.sum_squared - n_dot_sum_squared);
-    const Float light_masking = Sqrt(Mix(alpha_squared, 1.F, Square(in.n_dot_l)));
-    const Float masking = in.n_dot_l * view_masking + n_dot_v * light_masking;
-    const Float specular = Select(
-        in.n_dot_sum > 0.F,
-        alpha_squared * 0.5F * Square(in.sum_squared) / Max(Square(spread) * masking, 1e-30F), 0.F);
+RASTRUM_INLINE Vec3 AmbientReflection(const AmbientLight& ambient, const SurfacePoint& point,
+                                      const Reflectance& reflectance) {
+  const Float normal_height = Dot(point.normal, ambient.up);
+  const Float mirror_height = normal_height * (2.F * point.n_dot_v) - Dot(point.to_eye, ambient.up);
+  const Float matte_height = normal_height * (2.F / 3);
+  const Float grazing = PowerOfFive(1.F - Abs(point.n_dot_v)) * (1.F - point.roughness);
+  const Vec3 specular = AmbientAt(ambient, Mix(mirror_height, matte_height, point.roughness)) *
+                        (reflectance.f0 * (1.F - grazing) + grazing);
+  return (AmbientAt(ambient, matte_height) * reflectance.diffuse * (1.F - grazing) + specular) *
+         point.occlusion;
+}
 
-    const Float grazing = PowerOfFive(1.F - 0.5F * Sqrt(in.sum_squared));
-    const Vec3 reflected = (diffuse + f0 * specular) * (1.F - grazing) + specular * grazing;
-    color += Vec3(light.radiance) * reflected * in.strength;
+inline void AddMetallicRoughness(const Surface& surface, SurfacePoints points) {
+  std::array<Reflectance, kBatchGroups> reflectances;
+  for (size_t i = 0; i < points.size(); ++i) reflectances[i] = ReflectanceOf(points[i]);
+
+  for (const LightUniforms light : surface.lights) {
+    const Vec3 radiance = light.radiance * kInversePi;
+    for (size_t i = 0; i < points.size(); ++i) {
+      const Incidence in = IncidenceOf(light, points[i]);
+      if (!Any(in.strength > 0.F)) continue;
+      const Reflectance& reflectance = reflectances[i];
+      const Float specular = SpecularLobe(in, reflectance, points[i].n_dot_v);
+      // Schlick's Fresnel term is f0 * (1 - grazing) + grazing.
+      const Float grazing = PowerOfFive(1.F - 0.5F * Sqrt(in.sum_squared));
+      const Float at_grazing = grazing * in.strength;
+      points[i].radiance += radiance * ((reflectance.diffuse + reflectance.f0 * specular) *
+                                            (in.strength - at_grazing) +
+                                        specular * at_grazing);
+    }
   }
-  color = color * kInversePi;
-
-  if (surface.has_ambient) {
-    const glm::vec3& up = surface.ambient.up;
-    const Float normal_height = Dot(point.normal, up);
-    const Float mirror_height = normal_height * (2.F * signed_n_dot_v) - Dot(point.to_eye, up);
-    const Float matte_height = normal_height * (2.F / 3);
-    const Float grazing = PowerOfFive(1.F - n_dot_v) * (1.F - point.roughness);
-    const Vec3 specular =
-        AmbientAt(surface.ambient, Mix(mirror_height, matte_height, point.roughness)) *
-        (f0 * (1.F - grazing) + grazing);
-    color += (AmbientAt(surface.ambient, matte_height) * diffuse * (1.F - grazing) + specular) *
-             point.occlusion;
+  if (!surface.has_ambient) return;
+  for (size_t i = 0; i < points.size(); ++i) {
+    points[i].radiance += AmbientReflection(surface.ambient, points[i], reflectances[i]);
   }
-  return color;
 }
 
 RASTRUM_SIMD_END

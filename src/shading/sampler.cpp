@@ -41,27 +41,39 @@ RASTRUM_INLINE Int TexelPosition(Float u, Int size, Wrap wrap, Mask nearest) {
   return Select(nearest, Min(position, end - 1) & -kWholeTexel, linear);
 }
 
-RASTRUM_INLINE Texels MixAlongRow(const MipChain::Texel* texels, Int index, Int weights) {
-  Lanes<int32_t> indices;
-  Store(index, indices);
-  KeepInMemory(indices);
-  const Vec4 pair =
-      LoadQuads([&](int lane) { return texels + static_cast<uint32_t>(indices[lane]); });
-  return MixTexels({BitsOf(pair.x), BitsOf(pair.y)}, {BitsOf(pair.z), BitsOf(pair.w)}, weights);
-}
-
-RASTRUM_INLINE Texels SampleLevel(const MipChain& chain, const Sampler& sampler, const Vec2& uv,
-                                  Int level, Mask nearest) {
+RASTRUM_INLINE void LocateInLevel(const MipChain& chain, const Sampler& sampler, const Vec2& uv,
+                                  Int level, Mask nearest, TexelLookup::Level& out) {
   const Int width = LookUp(chain.width.data(), level);
   const Int x = TexelPosition(uv.x, width, sampler.wrap_u, nearest);
   const Int y = TexelPosition(uv.y, LookUp(chain.height.data(), level), sampler.wrap_v, nearest);
   const Int stride = width + 1;
   const Int upper = LookUp(chain.first_texel.data(), level) + (y >> kFractionBits) * stride +
                     (x >> kFractionBits);
-  const Int across = InBothHalves(x & (kWholeTexel - 1));
-  return MixTexels(MixAlongRow(chain.texels.data(), upper, across),
-                   MixAlongRow(chain.texels.data(), upper + stride, across),
-                   InBothHalves(y & (kWholeTexel - 1)));
+  Store(upper, out.upper);
+  Store(upper + stride, out.lower);
+  Store(InBothHalves(x & (kWholeTexel - 1)), out.across);
+  Store(InBothHalves(y & (kWholeTexel - 1)), out.down);
+}
+
+RASTRUM_INLINE Texels MixAlongRow(const MipChain::Texel* texels, const Lanes<int32_t>& indices,
+                                  Int weights) {
+  const Vec4 pair =
+      LoadQuads([&](int lane) { return texels + static_cast<uint32_t>(indices[lane]); });
+  return MixTexels({BitsOf(pair.x), BitsOf(pair.y)}, {BitsOf(pair.z), BitsOf(pair.w)}, weights);
+}
+
+// A block's diagonal meets nearly every cache line that the block reads. Asking for those of a
+// whole batch at once lets the waits for memory overlap.
+RASTRUM_INLINE void Prefetch(const MipChain::Texel* texels, const TexelLookup::Level& level) {
+  for (const int lane : {0, 5, 10, 15}) {
+    __builtin_prefetch(texels + level.upper[lane]);
+    __builtin_prefetch(texels + level.lower[lane]);
+  }
+}
+
+RASTRUM_INLINE Texels Bilinear(const MipChain::Texel* texels, const TexelLookup::Level& level) {
+  return MixTexels(MixAlongRow(texels, level.upper, level.across),
+                   MixAlongRow(texels, level.lower, level.across), level.down);
 }
 
 // log2 of how many texels of the top level a pixel spans, to within 0.001.
@@ -77,34 +89,69 @@ RASTRUM_INLINE Float LevelOfDetail(const MipChain& chain, const Vec2& duv_dx, co
 
 }  // namespace
 
+void TexelLookup::Locate(const Texture& texture, const Sampler& sampler_to_use,
+                         std::span<const TextureCoordinates> groups) {
+  const MipChain& chain = texture.mip_chain();
+  const Sampler sampler = sampler_to_use;
+  count_ = static_cast<int>(groups.size());
+
+  // Choose the mip levels.
+  const int last_level = sampler.mip == MipFilter::kNone ? 0 : chain.levels - 1;
+  std::array<Int, kBatchGroups> finer;
+  std::array<Mask, kBatchGroups> nearest;
+  const Mask nearest_if_minified = MaskFromBits(sampler.minify == Filter::kNearest ? kAllLanes : 0);
+  const Mask nearest_otherwise = MaskFromBits(sampler.magnify == Filter::kNearest ? kAllLanes : 0);
+  Int any_fraction = 0;
+  for (int i = 0; i < count_; ++i) {
+    const Float detail = LevelOfDetail(chain, groups[i].ddx, groups[i].ddy);
+    const Mask minified = detail > 0.F;
+    nearest[i] = (minified & nearest_if_minified) | ((!minified) & nearest_otherwise);
+    Int level = Min(RoundToInt(detail * float{kWholeTexel}), last_level << kFractionBits);
+    if (sampler.mip == MipFilter::kNearest) level = (level + (kWholeTexel / 2 - 1)) & -kWholeTexel;
+    finer[i] = level >> kFractionBits;
+    const Int fraction = level & (kWholeTexel - 1);
+    any_fraction = any_fraction | fraction;
+    Store(InBothHalves(fraction), groups_[i].towards_coarser);
+  }
+  two_levels_ = Any(any_fraction > 0);
+
+  // Find the texels in each.
+  for (int i = 0; i < count_; ++i) {
+    const Vec2 uv(WrapCoordinate(groups[i].uv.x, sampler.wrap_u),
+                  WrapCoordinate(groups[i].uv.y, sampler.wrap_v));
+    LocateInLevel(chain, sampler, uv, finer[i], nearest[i], groups_[i].finer);
+    if (!two_levels_) continue;
+    LocateInLevel(chain, sampler, uv, Min(finer[i] + 1, last_level), nearest[i],
+                  groups_[i].coarser);
+  }
+}
+
+void TexelLookup::Fetch(const Texture& texture, Vec4* colors) const {
+  const MipChain::Texel* texels = texture.mip_chain().texels.data();
+  for (const Group& group : std::span(groups_).first(count_)) {
+    Prefetch(texels, group.finer);
+    if (two_levels_) Prefetch(texels, group.coarser);
+  }
+  for (const Group& group : std::span(groups_).first(count_)) {
+    Texels mixed = Bilinear(texels, group.finer);
+    if (two_levels_)
+      mixed = MixTexels(mixed, Bilinear(texels, group.coarser), group.towards_coarser);
+    static_assert(MipChain::kOne * (1.F / MipChain::kOne) == 1);
+    *colors++ = Vec4(ToFloat(mixed.red_green & 0xFFFF), ToFloat(mixed.red_green >> 16),
+                     ToFloat(mixed.blue_alpha & 0xFFFF), ToFloat(mixed.blue_alpha >> 16)) *
+                (1.F / MipChain::kOne);
+  }
+}
+
 Vec4 Sample(const Texture& texture, const Sampler& sampler, const Vec2& uv, const Vec2& duv_dx,
             const Vec2& duv_dy) {
   if (!texture) return kWhite;
-  const MipChain& chain = texture.mip_chain();
-  const Vec2 wrapped(WrapCoordinate(uv.x, sampler.wrap_u), WrapCoordinate(uv.y, sampler.wrap_v));
-
-  const Float detail = LevelOfDetail(chain, duv_dx, duv_dy);
-  const Mask minified = detail > 0.F;
-  const Mask nearest =
-      (minified & MaskFromBits(sampler.minify == Filter::kNearest ? kAllLanes : 0)) |
-      ((!minified) & MaskFromBits(sampler.magnify == Filter::kNearest ? kAllLanes : 0));
-
-  const int last_level = sampler.mip == MipFilter::kNone ? 0 : chain.levels - 1;
-  Int level = Min(RoundToInt(detail * float{kWholeTexel}), last_level << kFractionBits);
-  if (sampler.mip == MipFilter::kNearest) level = (level + (kWholeTexel / 2 - 1)) & -kWholeTexel;
-  const Int finer = level >> kFractionBits;
-  const Int towards_coarser = level & (kWholeTexel - 1);
-
-  Texels texels = SampleLevel(chain, sampler, wrapped, finer, nearest);
-  if (Any(towards_coarser > 0)) {
-    texels =
-        MixTexels(texels, SampleLevel(chain, sampler, wrapped, Min(finer + 1, last_level), nearest),
-                  InBothHalves(towards_coarser));
-  }
-  static_assert(MipChain::kOne * (1.F / MipChain::kOne) == 1);
-  return Vec4(ToFloat(texels.red_green & 0xFFFF), ToFloat(texels.red_green >> 16),
-              ToFloat(texels.blue_alpha & 0xFFFF), ToFloat(texels.blue_alpha >> 16)) *
-         (1.F / MipChain::kOne);
+  const TextureCoordinates coordinates{uv, duv_dx, duv_dy};
+  TexelLookup lookup;
+  lookup.Locate(texture, sampler, {&coordinates, 1});
+  Vec4 color;
+  lookup.Fetch(texture, &color);
+  return color;
 }
 
 Color SampleOne(const Texture& texture, const Sampler& sampler, glm::vec2 uv, glm::vec2 duv_dx,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "rastrum/simd/math.h"
 #include "rastrum/texture.h"
 
@@ -9,5 +12,34 @@ RASTRUM_SIMD_BEGIN
 // Any coordinates are safe, NaN included.
 Vec4 Sample(const Texture& texture, const Sampler& sampler, const Vec2& uv, const Vec2& duv_dx,
             const Vec2& duv_dy);
+
+struct TextureCoordinates {
+  Vec2 uv, ddx, ddy;
+};
+
+// Sample() in two steps, for up to kBatchGroups groups at once. That is about twice as fast, and
+// textures of one size can share the first step. Both steps need a texture.
+class TexelLookup {
+ public:
+  // The first of two neighbouring texels in each of two rows, and the weights of the others.
+  struct Level {
+    Lanes<int32_t> upper, lower, across, down;
+  };
+
+  void Locate(const Texture& texture, const Sampler& sampler,
+              std::span<const TextureCoordinates> groups);
+  // Writes a colour for each group. `texture` has the size of the one given to Locate().
+  void Fetch(const Texture& texture, Vec4* colors) const;
+
+ private:
+  struct Group {
+    Level finer, coarser;
+    Lanes<int32_t> towards_coarser;
+  };
+
+  std::array<Group, kBatchGroups> groups_;
+  int count_;
+  bool two_levels_;
+};
 
 RASTRUM_SIMD_END

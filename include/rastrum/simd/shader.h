@@ -100,6 +100,23 @@ class Fragments {
   const FragmentLanes& lanes_;
 };
 
+// A whole batch. A long shader is one chain of results that wait for each other, and runs faster
+// as short steps that each go over every group. Such a shader defines this for its fragment stage:
+//   void ShadeFragments(const Uniforms&, FragmentGroups&);
+class FragmentGroups {
+ public:
+  RASTRUM_INLINE explicit FragmentGroups(const FragmentBatch& batch) : batch_(batch) {}
+
+  RASTRUM_INLINE int size() const { return batch_.groups; }
+  RASTRUM_INLINE Fragments operator[](int group) const { return {batch_, group}; }
+  RASTRUM_INLINE void SetColor(int group, const Vec4& color) {
+    Store(color, batch_.fragments[group].color.data());
+  }
+
+ private:
+  const FragmentBatch batch_;
+};
+
 template <class Uniforms>
 void RunVertexStage(const void* uniforms, const VertexBatch& batch) {
   for (int group = 0; group < batch.groups; ++group) {
@@ -109,11 +126,13 @@ void RunVertexStage(const void* uniforms, const VertexBatch& batch) {
 }
 
 template <class Uniforms>
-void RunFragmentStage(const void* uniforms, const FragmentBatch& batch) {
-  for (int group = 0; group < batch.groups; ++group) {
-    const Vec4 color =
-        ShadeFragments(*static_cast<const Uniforms*>(uniforms), Fragments(batch, group));
-    Store(color, batch.fragments[group].color.data());
+void RunFragmentStage(const void* untyped_uniforms, const FragmentBatch& batch) {
+  const auto& uniforms = *static_cast<const Uniforms*>(untyped_uniforms);
+  FragmentGroups groups(batch);
+  if constexpr (requires { ShadeFragments(uniforms, groups); }) {
+    ShadeFragments(uniforms, groups);
+  } else {
+    for (int i = 0; i < groups.size(); ++i) groups.SetColor(i, ShadeFragments(uniforms, groups[i]));
   }
 }
 

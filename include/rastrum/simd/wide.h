@@ -112,8 +112,15 @@ RASTRUM_LANEWISE(Int, Min(Int a, Int b), hn::Min(a.part[p], b.part[p]))
 RASTRUM_LANEWISE(Int, Max(Int a, Int b), hn::Max(a.part[p], b.part[p]))
 
 RASTRUM_LANEWISE(Float, ToFloat(Int a), hn::ConvertTo(FloatTag(), a.part[p]))
-// To the nearest, ties to even. The result for NaN differs between machines: clamp first.
+// To the nearest, ties to even. What does not fit differs between machines, so clamp first.
+// Highway's version spends four more instructions on that.
+#if defined(RASTRUM_COMPILE_AVX512)
+RASTRUM_LANEWISE(Int, RoundToInt(Float a), hn::Vec<IntTag>{_mm512_cvtps_epi32(a.part[p].raw)})
+#elif defined(RASTRUM_COMPILE_AVX2)
+RASTRUM_LANEWISE(Int, RoundToInt(Float a), hn::Vec<IntTag>{_mm256_cvtps_epi32(a.part[p].raw)})
+#else
 RASTRUM_LANEWISE(Int, RoundToInt(Float a), hn::NearestInt(a.part[p]))
+#endif
 RASTRUM_LANEWISE(Int, BitsOf(Float a), hn::BitCast(IntTag(), a.part[p]))
 RASTRUM_LANEWISE(Float, FloatFromBits(Int a), hn::BitCast(FloatTag(), a.part[p]))
 
