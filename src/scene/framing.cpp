@@ -197,25 +197,24 @@ void Zoom(Camera& camera, double zoom) {
 
 }  // namespace
 
-Camera FrameScene(const PreparedScene& prepared, double aspect, const Framing& framing) {
+Camera FrameScene(const PreparedScene& scene, double aspect, const Framing& framing) {
   CheckFraming(aspect, framing);
-  const State& scene = prepared.state();
   Camera camera{.aspect = aspect};
   const double fov = framing.vertical_fov_degrees.value_or(camera.vertical_fov_degrees);
   camera.vertical_fov_degrees = fov;
 
-  const Orientation front = FrontView(UnitVector(framing.up.value_or(scene.scene.up),
+  const Orientation front = FrontView(UnitVector(framing.up.value_or(scene.scene().up),
                                                  "the up direction must be finite and not zero"));
   std::optional<glm::dvec3> target = framing.target;
-  if (framing.eye && !target) target = scene.bounds.value_or(Bounds{}).center();
+  if (framing.eye && !target) target = scene.bounds().value_or(Bounds{}).center();
   const Orientation orientation =
       framing.eye
           ? LookingAlong(front, UnitVector(*framing.eye - *target,
                                            "the eye must be finite and apart from the target, "
                                            "which by default is the model's centre"))
-          : BestOrbit(scene, front, framing);
+          : BestOrbit(scene.state(), front, framing);
 
-  const Fitter fitter(scene, orientation, aspect);
+  const Fitter fitter(scene.state(), orientation, aspect);
   glm::dvec3 eye;
   if (!framing.orthographic) {
     eye = framing.eye ? *framing.eye : fitter.PerspectiveEye(fov, target);

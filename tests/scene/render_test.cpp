@@ -171,8 +171,8 @@ TEST(Render, RefusesBadArguments) {
 
 TEST(PointSpacing, FindsThePitchOfAGrid) {
   for (const int side : {20, 64, 640}) {
-    std::vector<glm::vec3> grid;
-    for (int i = 0; i < side * side; ++i) grid.emplace_back(i % side * 3, 0, i / side * 3);
+    std::vector<glm::vec3> grid(side * side);
+    for (int i = 0; i < side * side; ++i) grid[i] = glm::ivec3(i % side, 0, i / side) * 3;
     EXPECT_NEAR(PointSpacing(grid), 3, 0.4) << side;
   }
 }
