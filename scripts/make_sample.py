@@ -179,14 +179,14 @@ def desk_globe() -> bytes:
         material("brass", 0.75, 0.4, baseColorFactor=[0.95, 0.66, 0.24, 1]),
         material("walnut", 0, 0.32, baseColorFactor=[0.2, 0.07, 0.03, 1]),
     ]
-    inner, outer, half = GLOBE_RADIUS + 0.009, GLOBE_RADIUS + 0.023, 0.004
-    corners = [(inner, -half), (outer, -half), (outer, half), (inner, half), (inner, -half)]
+    outer = GLOBE_RADIUS + 0.023
+    meridian = [arc(outer - 0.0065, 0, 0.0065, -180, 180, 12)]
+    neck = [(0.028, 0.046), (0.023, 0.055)]
     foot = [
         [(0, 0), (0.105, 0)],
         arc(0.105, 0.009, 0.009, -90, 90, 6),
         [(0.105, 0.018), (0.096, 0.018)],
-        arc(0.086, 0.018, 0.01, 0, 75, 3),
-        [(0.0886, 0.0277), (0.062, 0.033), (0.042, 0.039), (0.03, 0.046), (0.023, 0.055)],
+        [*arc(0.086, 0.018, 0.01, 0, 75, 3), (0.06, 0.032), (0.04, 0.038), *neck],
     ]
     stem = [
         arc(0.022, 0.057, 0.005, -90, 90, 4),
@@ -198,7 +198,7 @@ def desk_globe() -> bytes:
 
     glb = Glb()
     ball = glb.add_mesh(lathe([arc(0, 0, GLOBE_RADIUS, -90, 90, 36)], 72), paper, textured=True)
-    ring = glb.add_mesh(lathe(list(itertools.pairwise(corners)), 96), brass)
+    ring = glb.add_mesh(lathe(meridian, 96), brass)
     pivot = glb.add_mesh(lathe(pin, 16), brass)
     nodes = [
         {"name": "foot", "mesh": glb.add_mesh(lathe(foot, 64), wood)},
@@ -209,7 +209,7 @@ def desk_globe() -> bytes:
             "rotation": turn((0, 0, 1), -TILT_DEGREES),
             "children": [3, 4, 5, 6],
         },
-        {"name": "globe", "mesh": ball},
+        {"name": "globe", "mesh": ball, "rotation": turn((0, 1, 0), 95)},
         {"name": "meridian", "mesh": ring, "rotation": turn((1, 0, 0), 90)},
         {"name": "north pivot", "mesh": pivot},
         {"name": "south pivot", "mesh": pivot, "rotation": turn((0, 0, 1), 180)},

@@ -18,12 +18,12 @@ Lighting StudioLighting(const Camera& camera) {
   const auto lamp = [&](const glm::dvec3& place, const glm::vec3& color, float intensity) {
     return Light{.color = color, .intensity = intensity, .direction = in_world(-place)};
   };
-  const Light key = lamp({-0.5, 0.62, 0.6}, {1, 0.97F, 0.92F}, 2.4F);
-  const Light fill = lamp({0.75, -0.1, 0.65}, {0.92F, 0.96F, 1}, 0.55F);
-  const Light rim = lamp({0.55, 0.5, -0.67}, {1, 1, 1}, 1.2F);
+  const Light key = lamp({-0.47, 0.64, 0.61}, {1, 0.98F, 0.95F}, 2.15F);
+  const Light fill = lamp({0.75, -0.1, 0.65}, {0.92F, 0.96F, 1}, 0.42F);
+  const Light rim = lamp({0.55, 0.5, -0.67}, {1, 1, 1}, 0.95F);
   return {.lights = {key, fill, rim},
           .ambient = {
-              .sky = glm::vec3(0.42F), .ground = {0.13F, 0.12F, 0.11F}, .up = in_world({0, 1, 0})}};
+              .sky = glm::vec3(0.4F), .ground = {0.1F, 0.095F, 0.09F}, .up = in_world({0, 1, 0})}};
 }
 
 float NearestFloat(double value) {
