@@ -58,6 +58,9 @@ Orientation LookingAlong(const Orientation& front, const glm::dvec3& back) {
 
 // The first three-quarter view that shows enough of the scene, or else the one that shows most.
 Orientation BestOrbit(const State& scene, const Orientation& front, const Framing& framing) {
+  const bool is_plan = std::abs(framing.elevation_degrees.value_or(0)) == 90;
+  if (is_plan) return Orbit(front, framing.azimuth_degrees.value_or(0), *framing.elevation_degrees);
+
   constexpr double kEnough = 0.6;
   const Silhouette silhouette(scene);
   Orientation best = front;

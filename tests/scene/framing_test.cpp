@@ -67,6 +67,7 @@ TEST(FrameScene, AnglesTurnAboutTheScenesUp) {
   EXPECT_EQ(back(0, 0), glm::dvec3(0, 0, 1));
   EXPECT_EQ(back(90, 0), glm::dvec3(1, 0, 0));
   EXPECT_EQ(back(0, 90), glm::dvec3(0, 1, 0));
+  EXPECT_EQ(FrameScene(scene, 1, {.elevation_degrees = 90}).camera_to_world[0].x, 1);
   scene.up = {0, 0, 1};
   EXPECT_EQ(back(0, 0), glm::dvec3(0, -1, 0));
   EXPECT_EQ(back(90, 0), glm::dvec3(1, 0, 0));
