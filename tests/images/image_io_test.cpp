@@ -1,12 +1,14 @@
 #include "rastrum/image_io.h"
 
 #include <gmock/gmock.h>
+#include <png.h>
 #include <zlib.h>
 
 #include <map>
 #include <random>
 
 #include "formats/file_bytes.h"
+#include "formats/image/png_fast_read.h"
 #include "formats/image_size.h"
 #include "rastrum/error.h"
 #include "rastrum/threads.h"
@@ -87,6 +89,41 @@ TEST(DecodeImage, ACutFileIsAnErrorUnlessNoPixelIsLost) {
   }
 }
 
+std::vector<uint8_t> EncodeWithLibpng(const Image& image, int color_type, int filter) {
+  std::vector<uint8_t> file;
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  png_infop info = png_create_info_struct(png);
+  const auto append = [](png_structp self, png_bytep bytes, size_t size) {
+    std::copy_n(bytes, size,
+                back_inserter(*static_cast<std::vector<uint8_t>*>(png_get_io_ptr(self))));
+  };
+  png_set_write_fn(png, &file, append, nullptr);
+  png_set_IHDR(png, info, image.width(), image.height(), 8, color_type, 0, 0, 0);
+  png_set_filter(png, 0, filter);
+  png_write_info(png, info);
+  if (color_type == PNG_COLOR_TYPE_RGB) png_set_filler(png, 0, PNG_FILLER_AFTER);
+  for (int y = 0; y < image.height(); ++y) png_write_row(png, &image.Row(y)->r);
+  png_write_end(png, info);
+  png_destroy_write_struct(&png, &info);
+  return file;
+}
+
+TEST(DecodeImage, TheFastPngPathUndoesEveryFilter) {
+  Image original = Streaks(201, 150);
+  for (Rgba8& pixel : original.values()) pixel.g &= 7;  // makes ties for the Paeth filter
+  for (const int type : {PNG_COLOR_TYPE_RGBA, PNG_COLOR_TYPE_RGB}) {
+    if (type == PNG_COLOR_TYPE_RGB) {
+      for (Rgba8& pixel : original.values()) pixel.a = 255;
+    }
+    for (const int filter :
+         {PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVG, PNG_FILTER_PAETH}) {
+      Image decoded(original.width(), original.height());
+      EXPECT_TRUE(image::TryDecodeCommonPng(EncodeWithLibpng(original, type, filter), decoded));
+      EXPECT_TRUE(decoded == original) << type << ' ' << filter;
+    }
+  }
+}
+
 TEST(DecodeImage, ReadsTgaRunsAcrossRowsWithUnusedAlpha) {
   const Image image =
       Decode({0,    0, 10, 0,   0, 0,    0,   0, 0, 0, 0, 0, 2, 0, 2, 0, 32, 16 | 32,  //
@@ -142,7 +179,7 @@ TEST(EncodeImage, PngBandsMakeOneValidStreamOnAnyThreadCount) {
   EXPECT_TRUE(file == encode(5));
   EXPECT_TRUE(DecodeImage(file) == image);
 
-  // Our reader skips the stream's checksum, but others do not.
+  // Our reader forgives a wrong checksum of the stream, but others do not.
   std::string stream;
   for (std::string_view rest = AsText(file).substr(8); !rest.empty();) {
     size_t size = 0;

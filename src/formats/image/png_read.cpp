@@ -5,6 +5,7 @@
 #include <string>
 
 #include "formats/image/codec.h"
+#include "formats/image/png_fast_read.h"
 
 namespace rastrum::image {
 namespace {
@@ -72,6 +73,7 @@ const Decoder kPngDecoder{
     .read_size = [](Bytes file) { return PngReader(file).ReadHeader(); },
     .decode =
         [](Bytes file, Image& image) {
+          if (TryDecodeCommonPng(file, image)) return;
           PngReader reader(file);
           reader.ReadHeader();
           reader.ReadPixels(image);
