@@ -127,6 +127,16 @@ TEST(BadGltf, BombsAreRefusedBeforeTheyAreBuilt) {
   }
 }
 
+TEST(BadGltf, ADracoStreamCannotClaimMoreThanItsAccessors) {
+  GlbBuilder glb;
+  // Edgebreaker, with 2^28 vertices and as many faces.
+  glb.View<uint8_t>(
+      {'D', 'R', 'A', 'C', 'O', 2, 2, 1, 1, 0, 0, 0, 128, 128, 128, 128, 1, 128, 128, 128, 128, 1});
+  glb.Primitive(R"("attributes":{"POSITION":0},
+    "extensions":{"KHR_draco_mesh_compression":{"bufferView":1}})");
+  ExpectRefused(glb.File(), "far more than its accessors declare");
+}
+
 TEST(BadGltf, TheNestingLimitCanBeRaised) {
   GlbBuilder glb;
   for (int i = 0; i < 1500; ++i) glb.Append("nodes", R"({"children":[)" + std::to_string(i) + "]}");

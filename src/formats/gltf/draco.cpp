@@ -1,6 +1,9 @@
 #include "formats/gltf/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include <cstring>
 #include <stdexcept>
@@ -27,11 +30,40 @@ Component ComponentOf(draco::DataType type, Json json) {
   }
 }
 
+// The larger of the stream's counts of faces and vertices, which Draco allocates for on trust.
+// Nothing if the header is bad or older than version 2.2, which glTF specifies.
+std::optional<size_t> ClaimedCount(draco::DecoderBuffer buffer) {
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return std::nullopt;
+  if (header.version_major != 2 || header.version_minor < 2) return std::nullopt;
+  draco::GeometryMetadata metadata;
+  if ((header.flags & METADATA_FLAG_MASK) != 0 &&
+      !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) {
+    return std::nullopt;
+  }
+  uint32_t first = 0;
+  uint32_t second = 0;
+  uint8_t traversal = 0;
+  const bool read = header.encoder_type == draco::POINT_CLOUD
+                        ? buffer.Decode(&first)
+                        : (header.encoder_method != draco::MESH_EDGEBREAKER_ENCODING ||
+                           buffer.Decode(&traversal)) &&
+                              draco::DecodeVarint(&first, &buffer) &&
+                              draco::DecodeVarint(&second, &buffer);
+  return read ? std::optional<size_t>(std::max(first, second)) : std::nullopt;
+}
+
 }  // namespace
 
-DracoMesh::DracoMesh(Bytes compressed, Json json) {
+DracoMesh::DracoMesh(Bytes compressed, Json json, size_t declared_count) {
   draco::DecoderBuffer buffer;
   buffer.Init(reinterpret_cast<const char*>(compressed.data()), compressed.size());
+  const std::optional<size_t> claimed_count = ClaimedCount(buffer);
+  if (!claimed_count) json.Fail("the compressed data is damaged, or older than Draco's format 2.2");
+  // Exporters' counts are often a little off.
+  if (*claimed_count > 2 * declared_count) {
+    json.Fail("the compressed data holds far more than its accessors declare");
+  }
   try {
     auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
     if (decoded.ok()) points_ = std::move(decoded).value();

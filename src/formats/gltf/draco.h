@@ -15,8 +15,9 @@ namespace rastrum::gltf {
 
 class DracoMesh {
  public:
-  // `json` is the extension's object, for messages.
-  DracoMesh(Bytes compressed, Json json);
+  // `json` is the extension's object, for messages. `declared_count` is the larger of the counts of
+  // indices and vertices that the accessors give; a stream that claims far more is refused.
+  DracoMesh(Bytes compressed, Json json, size_t declared_count);
 
   // A list of triangles; empty for a point cloud.
   std::vector<uint32_t> TakeIndices() { return std::move(indices_); }

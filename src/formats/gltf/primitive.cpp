@@ -152,7 +152,7 @@ MeshPart Primitive::Read() {
   }
 
   const Json extension = json_["extensions"][kDraco];
-  DracoMesh draco(draco_->bytes(), extension);
+  DracoMesh draco(draco_->bytes(), extension, std::max(element_count(), vertex_count()));
   for (Attribute& attribute : attributes_) {
     const Json id = extension["attributes"][attribute.name.c_str()];
     if (id) attribute.accessor.Redirect(draco.Attribute(id));
