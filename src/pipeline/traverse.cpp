@@ -99,7 +99,9 @@ void ApplyScissor(const Box& scissor, const Box& tile_pixels, StampList& list) {
 LaneBits Traverse(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
   primitives = draw.mesh->corners == 3 ? TraverseEdges<3>(draw, primitives, tile)
                                        : TraverseEdges<4>(draw, primitives, tile);
-  if (tile.pixels.Within(draw.scissor).area() < tile.pixels.area()) {
+  // Blocks can reach past the image's edge, where no shader may be run.
+  const bool has_cut_blocks = ((tile.pixels.x1 + 1) | (tile.pixels.y1 + 1)) % kBlockSide != 0;
+  if (has_cut_blocks || tile.pixels.Within(draw.scissor).area() < tile.pixels.area()) {
     ApplyScissor(draw.scissor, tile.pixels, tile.partial);
     ApplyScissor(draw.scissor, tile.pixels, tile.whole);
   }
