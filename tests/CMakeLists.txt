@@ -14,6 +14,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(llvmpipe)
+add_subdirectory(pipeline)
 add_subdirectory(layout)
 if(RASTRUM_FORMATS)
   add_subdirectory(scene)
