@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/parallel.h"
 #include "core/portable_math.h"
 
 namespace rastrum {
@@ -116,6 +117,7 @@ const Shader& VertexColorShader() {
 }
 
 Shader SurfaceShader(Shading shading, const Material& material, const Lighting& lighting) {
+  const DefaultFloatEnvironment environment;
   if (material.unlit) shading = Shading::kUnlit;
   return Shader([shading, surface = std::make_shared<const Surface>(MakeSurface(
                               shading, material, lighting))](const DrawUniforms& draw, Isa isa) {
