@@ -31,7 +31,9 @@ rastrum_simd_sources(rastrum_raster
   pipeline/tile.cpp
   pipeline/setup.cpp
   pipeline/traverse.cpp
+  pipeline/coverage.cpp
   pipeline/depth.cpp
+  pipeline/transparency.cpp
   pipeline/visible.cpp
   pipeline/interpolate.cpp
   pipeline/shade.cpp

@@ -43,6 +43,9 @@ enum class Blend {
   kOver,      // lay the fragment over the pixel by its alpha
   kAdd,       // add the fragment, weighted by its alpha
   kMultiply,  // tint the pixel, weighted by the fragment's alpha
+  // As kOver, but whatever their order, the fragments of consecutive kSorted draws are laid over
+  // each sample from the farthest to the closest. They never write depth.
+  kSorted,
 };
 
 // What is drawn of each primitive. Edges and corners count as lines and points: they are not

@@ -31,6 +31,9 @@ struct ShaderLayout {
   // Whether varyings 0 to 2 are the colour as they stand, with varying 3, if any, as alpha. The
   // fragment stage is then not run.
   bool varyings_are_color = false;
+  // For glass, with Blend::kOver or kSorted: the fragment's red, green and blue are added to what
+  // lies behind, of which the share given to FragmentGroups::SetTransmittance passes.
+  bool transmits = false;
 };
 
 // A scalar vertex stage reads this. Arrays that the mesh lacks give zeros, and white for colour.

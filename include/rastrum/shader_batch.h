@@ -15,7 +15,7 @@ namespace rastrum {
 // Vectorised code works on this many vertices, primitives or pixels at once.
 inline constexpr int kLanes = 16;
 inline constexpr int kMaxVaryings = 23;
-inline constexpr int kMaxDerivatives = 8;
+inline constexpr int kMaxDerivatives = 11;
 // The most groups of kLanes fragments in one batch.
 inline constexpr int kBatchGroups = 8;
 
@@ -79,6 +79,7 @@ struct FragmentLanes {
   std::array<Lanes<float>, kMaxDerivatives> ddx;
   std::array<Lanes<float>, kMaxDerivatives> ddy;
   std::array<Lanes<float>, 4> color;  // the result
+  std::array<Lanes<float>, 3> transmittance;
 };
 
 struct FragmentBatch {

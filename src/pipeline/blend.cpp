@@ -1,4 +1,4 @@
-// Stage 11: writing and blending colours (Porter and Duff, 1984).
+// Stage 12: writing and blending colours (Porter and Duff, 1984).
 //
 // In: shaded fragments. Out: the tile's colours, as premultiplied floats, so that nothing is
 // rounded to bytes until the end. A block keeps one colour a pixel until an edge crosses it.
@@ -40,18 +40,57 @@ void ReplaceLoose(Patch patch, const Vec4& color, Tile& tile) {
   }
 }
 
-// `source` is premultiplied. Where it is zero, every mode leaves the pixel as it is.
-RASTRUM_INLINE Vec4 Blended(Blend mode, const Vec4& source, const Vec4& pixel) {
-  const Float rest = 1.F - source.w;
-  if (mode == Blend::kOver) return source + pixel * rest;
-  if (mode == Blend::kAdd) return Saturate(source + pixel);
-  return {pixel.xyz() * (source.xyz() + rest), pixel.w};
+// Glass adds its own light and filters what is behind it. Where that is the open background, it
+// becomes a tinted film that looks exactly right on white.
+HWY_NOINLINE void BlendGlass(const FragmentLanes& glass, LaneBits pixels, Lanes<float>* target) {
+  const Vec4 pixel = LoadVec4(target);
+  const Vec3 passed = Saturate(LoadVec3(glass.transmittance.data()));
+  const Float least = Min(Min(passed.x, passed.y), passed.z);
+  const Float open = 1.F - pixel.w;
+  const Vec3 color = Saturate(Saturate(LoadVec3(glass.color.data())) + pixel.xyz() * passed +
+                              (passed - least) * open);
+  const Float alpha = Max(Max(1.F - least * open, color.x), Max(color.y, color.z));
+  Store(Select(MaskFromBits(pixels), Vec4(color, alpha), pixel), target);
 }
 
-RASTRUM_INLINE void BlendSample(Blend mode, const Vec4& color, LaneBits pixels,
-                                Lanes<float>* target) {
+RASTRUM_INLINE void BlendSample(Blend mode, const BatchColors& colors, size_t group,
+                                LaneBits pixels, Lanes<float>* target) {
+  if (colors.transmits) return BlendGlass(colors.fragments[group], pixels, target);
+  // Where the source is zero, every mode leaves the pixel as it is.
+  const Vec4 color = Saturate(colors[group]);
   const Vec4 source = Premultiply({color.xyz(), Select(MaskFromBits(pixels), color.w, 0.F)});
-  Store(Blended(mode, source, LoadVec4(target)), target);
+  const Vec4 pixel = LoadVec4(target);
+  const Float rest = 1.F - source.w;
+  if (mode == Blend::kOver) {
+    Store(source + pixel * rest, target);
+  } else if (mode == Blend::kAdd) {
+    Store(Saturate(source + pixel), target);
+  } else {
+    Store(pixel.xyz() * (source.xyz() + rest), target);
+  }
+}
+
+// For each sample, collects the colours under the fragments that cover it, and puts them back.
+void BlendLoose(Patch patch, const BatchColors& colors, size_t group, Tile& tile) {
+  const int32_t* places = &tile.loose_places[(patch.place - kTileBlocks) * size_t{kLanes}];
+  const int32_t* slots = tile.SlotsOf(patch);
+  for (int sample = 1; sample < tile.frame->samples.color_count; ++sample) {
+    std::array<Lanes<float>, 4> under{};
+    LaneBits covering = 0;
+    for (LaneBits live = patch.live; live != 0;) {
+      const int lane = TakeLane(live);
+      const int block = places[lane] / kLanes % kTileBlocks;
+      const int pixel = places[lane] % kLanes;
+      covering |= (tile.shading[sample][block].slot[pixel] == slots[lane] ? 1U : 0U) << lane;
+      for (int c = 0; c < 4; ++c) under[c][lane] = ColorsOf(sample, block, tile)[c][pixel];
+    }
+    BlendSample(Blend::kOver, colors, group, covering, under.data());
+    while (covering != 0) {
+      const int lane = TakeLane(covering);
+      Lanes<float>* target = ColorsOf(sample, places[lane] / kLanes % kTileBlocks, tile);
+      for (int c = 0; c < 4; ++c) target[c][places[lane] % kLanes] = under[c][lane];
+    }
+  }
 }
 
 }  // namespace
@@ -99,24 +138,29 @@ void Replace(std::span<const Patch> patches, const BatchColors& colors, Tile& ti
   }
 }
 
-void BlendOnto(Blend mode, std::span<const Patch> patches, const BatchColors& colors,
-               const std::array<uint16_t, kMaxColorSamples>* passed, Tile& tile) {
+void BlendOnto(Blend mode, std::span<const Patch> patches, const BatchColors& batch_colors,
+               const SampleCoverage& coverage, Tile& tile) {
+  const BatchColors colors = batch_colors;
   const int samples = tile.frame->samples.color_count;
   for (size_t i = 0; i < patches.size(); ++i) {
-    const int block = patches[i].place;
-    const Vec4 color = Saturate(colors[i]);
+    const Patch patch = patches[i];
+    const int block = patch.place;
+    if (block >= kTileBlocks) {
+      BlendLoose(patch, colors, i, tile);
+      continue;
+    }
     OpenBlock(block, tile);
     bool samples_differ = tile.color.forms[block] == Form::kAllSamples;
     for (int sample = 0; samples > 1 && sample < samples; ++sample) {
-      samples_differ |= passed[i][sample] != patches[i].live;
+      samples_differ |= coverage[i][sample] != patch.live;
     }
     if (!samples_differ) {
-      BlendSample(mode, color, patches[i].live, ColorsOf(0, block, tile));
+      BlendSample(mode, colors, i, patch.live, ColorsOf(0, block, tile));
       continue;
     }
     SplitSamples(block, tile);
     for (int sample = 0; sample < samples; ++sample) {
-      BlendSample(mode, color, passed[i][sample], ColorsOf(sample, block, tile));
+      BlendSample(mode, colors, i, coverage[i][sample], ColorsOf(sample, block, tile));
     }
   }
 }

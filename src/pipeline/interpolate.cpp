@@ -1,4 +1,4 @@
-// Stage 9: perspective-correct interpolation (Heckbert and Moreton, 1991).
+// Stage 10: perspective-correct interpolation (Heckbert and Moreton, 1991).
 //
 // In: patches of fragments. Out: their varyings and the derivatives of those, in tile.fragments.
 // A varying divided by w is linear across the screen, and so is 1 / w. Each is made a plane once
@@ -36,52 +36,65 @@ struct LanePlanes {
   }
 };
 
-class Interpolator {
- public:
-  RASTRUM_INLINE Interpolator(const ShaderLayout& layout, Float x, Float y, FragmentLanes& out)
-      : layout_(layout), x_(x), y_(y), out_(out) {}
+// In pixels from the tile's first.
+RASTRUM_INLINE Vec2 PixelsOf(Patch patch, const Tile& tile) {
+  if (patch.place < kTileBlocks) return {BlockX<float>(patch.place), BlockY<float>(patch.place)};
+  const Int place = LoadInt(&tile.loose_places[(patch.place - kTileBlocks) * size_t{kLanes}]);
+  const Int column = place >> 4 & (kBlocksAcross - 1);
+  const Int row = place >> (4 + kTileBits - kBlockBits) & (kBlocksAcross - 1);
+  return {ToFloat(column << kBlockBits | (place & 3)),
+          ToFloat(row << kBlockBits | (place >> kBlockBits & 3))};
+}
 
-  template <class Planes>
-  RASTRUM_INLINE void Run(const Planes& planes) {
-    const Plane<Vec4> first = planes[0];
-    inverse_w_ = {first.origin.x, first.per_x.x, first.per_y.x};
-    w_ = 1.F / At(inverse_w_);
-    Store(w_, out_.signed_w);
-    LastThree(0, first);
-    for (int quad = 1; 4 * quad <= layout_.varyings; ++quad) {
-      const Plane<Vec4> next = planes[quad];
-      Varying(4 * quad - 1, {next.origin.x, next.per_x.x, next.per_y.x});
-      if (4 * quad < layout_.varyings) LastThree(4 * quad, next);
+RASTRUM_INLINE Vec4 ValueAt(const Plane<Vec4>& plane, const Vec2& pixel) {
+  return plane.origin + (plane.per_x * pixel.x + plane.per_y * pixel.y);
+}
+
+// Quad 0 holds 1 / w and varyings 0 to 2, so the rows that it fills start one early.
+RASTRUM_INLINE void StoreRows(const Vec4& values, int quad, Lanes<float>* rows) {
+  if (quad > 0) Store(values.x, rows[4 * quad - 1]);
+  Store(Vec3(values.y, values.z, values.w), rows + 4 * quad);
+}
+
+// By the quotient rule.
+RASTRUM_INLINE void StoreDerivatives(const Vec4& values, const Plane<Vec4>& plane,
+                                     const Vec2& slope_of_inverse_w, Float w, int quad,
+                                     FragmentLanes& out) {
+  StoreRows((plane.per_x - values * slope_of_inverse_w.x) * w, quad, out.ddx.data());
+  StoreRows((plane.per_y - values * slope_of_inverse_w.y) * w, quad, out.ddy.data());
+}
+
+// For patches that have the same planes.
+template <class Planes>
+RASTRUM_INLINE void InterpolateRun(const ShaderLayout& layout, const Planes& planes,
+                                   std::span<const Patch> patches, const Tile& tile,
+                                   FragmentLanes* out) {
+  const Plane<Vec4> first = planes[0];
+  const Vec2 slope_of_inverse_w(first.per_x.x, first.per_y.x);
+  for (size_t i = 0; i < patches.size(); ++i) {
+    const Vec4 over_w = ValueAt(first, PixelsOf(patches[i], tile));
+    const Float w = 1.F / over_w.x;
+    Store(w, out[i].signed_w);
+    StoreRows(over_w * w, 0, out[i].varyings.data());
+    if (layout.derivatives > 0)
+      StoreDerivatives(over_w * w, first, slope_of_inverse_w, w, 0, out[i]);
+  }
+  for (int quad = 1; 4 * quad <= layout.varyings; ++quad) {
+    const Plane<Vec4> plane = planes[quad];
+    for (size_t i = 0; i < patches.size(); ++i) {
+      const Float w = out[i].signed_w;
+      const Vec4 values = ValueAt(plane, PixelsOf(patches[i], tile)) * w;
+      if (4 * quad == layout.varyings) {
+        Store(values.x, out[i].varyings[4 * quad - 1]);
+      } else {
+        StoreRows(values, quad, out[i].varyings.data());
+      }
+      if (4 * quad <= layout.derivatives) {
+        StoreDerivatives(values, plane, slope_of_inverse_w, w, quad, out[i]);
+      }
     }
   }
-
- private:
-  RASTRUM_INLINE Float At(const Plane<Float>& plane) const {
-    return plane.origin + (plane.per_x * x_ + plane.per_y * y_);
-  }
-
-  RASTRUM_INLINE void LastThree(int varying, const Plane<Vec4>& quad) {
-    Varying(varying, {quad.origin.y, quad.per_x.y, quad.per_y.y});
-    Varying(varying + 1, {quad.origin.z, quad.per_x.z, quad.per_y.z});
-    Varying(varying + 2, {quad.origin.w, quad.per_x.w, quad.per_y.w});
-  }
-
-  RASTRUM_INLINE void Varying(int index, const Plane<Float>& plane) {
-    const Float value = At(plane) * w_;
-    Store(value, out_.varyings[index]);
-    if (index < layout_.derivatives) {
-      // The quotient rule.
-      Store((plane.per_x - value * inverse_w_.per_x) * w_, out_.ddx[index]);
-      Store((plane.per_y - value * inverse_w_.per_y) * w_, out_.ddy[index]);
-    }
-  }
-
-  const ShaderLayout& layout_;
-  Float x_, y_;
-  FragmentLanes& out_;
-  Plane<Float> inverse_w_;
-  Float w_;
-};
+}
 
 }  // namespace
 
@@ -121,41 +134,33 @@ void Interpolate(const DrawPlan& draw, std::span<const Patch> patches, Tile& til
   const QuadPlane* planes = tile.planes.data();
   const glm::vec2 first_centre = glm::vec2(tile.pixels.x0, tile.pixels.y0) + 0.5F;
   FragmentLanes* out = tile.fragments.data();
-  for (const Patch patch : patches) {
-    Float x;
-    Float y;
-    const int32_t* slots = nullptr;
-    if (patch.place < kTileBlocks) {
-      x = BlockX<float>(patch.place);
-      y = BlockY<float>(patch.place);
-      slots = tile.visibility[0][patch.place].slot.data();
-    } else {
-      const int first = (patch.place - kTileBlocks) * kLanes;
-      const Int place = LoadInt(&tile.loose_places[first]);
-      const Int block = place >> 4;
-      x = ToFloat((block & (kBlocksAcross - 1)) << kBlockBits | (place & 3));
-      y = ToFloat((block >> (kTileBits - kBlockBits) & (kBlocksAcross - 1)) << kBlockBits |
-                  (place >> kBlockBits & 3));
-      slots = &tile.loose_slots[first];
-    }
-    out->live = patch.live;
-    if (!layout.varyings_are_color) {
-      Store(x + first_centre.x, out->x);
-      Store(y + first_centre.y, out->y);
-    }
+  const int32_t first_slot = patches[0].slot;
+  bool one_primitive = first_slot != kNoSlot;
+  for (size_t i = 0; i < patches.size(); ++i) {
+    one_primitive &= patches[i].slot == first_slot;
+    if (layout.varyings_are_color) continue;
+    const Vec2 centre = PixelsOf(patches[i], tile) + first_centre;
+    out[i].live = patches[i].live;
+    Store(centre.x, out[i].x);
+    Store(centre.y, out[i].y);
+  }
+  if (one_primitive) {
+    return InterpolateRun(layout, SharedPlanes{planes + ptrdiff_t{first_slot} * stride}, patches,
+                          tile, out);
+  }
 
-    Interpolator interpolator(layout, x, y, *out++);
-    if (patch.slot != kNoSlot) {
-      interpolator.Run(SharedPlanes{planes + static_cast<ptrdiff_t>(patch.slot) * stride});
+  std::array<Lanes<int32_t>, kBatchGroups> offsets;
+  for (size_t i = 0; i < patches.size(); ++i) {
+    if (patches[i].slot != kNoSlot) continue;
+    Store(LiveSlotsOf(patches[i], tile) * (stride * int{sizeof(QuadPlane)}), offsets[i]);
+  }
+  for (size_t i = 0; i < patches.size(); ++i) {
+    const std::span<const Patch> one(&patches[i], 1);
+    if (patches[i].slot != kNoSlot) {
+      InterpolateRun(layout, SharedPlanes{planes + ptrdiff_t{patches[i].slot} * stride}, one, tile,
+                     out + i);
     } else {
-      // Idle lanes borrow a live lane's primitive.
-      const int32_t any_live = slots[std::countr_zero(patch.live)];
-      Lanes<int32_t> offsets;
-      Store(Select(MaskFromBits(patch.live), LoadInt(slots), any_live) *
-                (stride * int{sizeof(QuadPlane)}),
-            offsets);
-      KeepInMemory(offsets);
-      interpolator.Run(LanePlanes{planes, offsets});
+      InterpolateRun(layout, LanePlanes{planes, offsets[i]}, one, tile, out + i);
     }
   }
 }

@@ -121,6 +121,7 @@ DrawPlan PlanDraw(const Draw& draw, const FramePlan& frame) {
   plan.mesh = &ClustersFor(draw);
   plan.half_width = HalfWidth(draw.state, plan.mesh->corners);
   plan.blends = draw.state.blend != Blend::kOff;
+  if (draw.state.blend == Blend::kSorted) plan.state.depth_write = false;
   plan.any_order = IsAnyOrder(draw.state);
   plan.primitives_per_instance = static_cast<int32_t>(draw.mesh.primitive_count());
 
@@ -197,6 +198,8 @@ FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
     plan.index = static_cast<int>(frame.draws.size());
     const bool joins_phase = plan.index > 0 && plan.any_order && frame.draws.back().any_order;
     plan.phase = joins_phase ? frame.draws.back().phase : plan.index;
+    const bool joins_group = plan.index > 0 && plan.state.blend == frame.draws.back().state.blend;
+    plan.blend_group = joins_group ? frame.draws.back().blend_group : plan.index;
     frame.most_quads = std::max(frame.most_quads, plan.quads);
     frame.draws.push_back(std::move(plan));
   }

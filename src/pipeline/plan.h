@@ -33,6 +33,8 @@ struct DrawPlan {
   bool any_order;
   // Consecutive any_order draws share a phase, and may be mixed.
   int phase;
+  // Consecutive draws that blend in the same way share this, and are shaded or sorted together.
+  int blend_group;
 
   int32_t first_order;
   int32_t primitives_per_instance;

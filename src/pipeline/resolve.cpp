@@ -1,4 +1,4 @@
-// Stage 12: resolve.
+// Stage 13: resolve.
 //
 // In: a finished tile, in blocks. Out: its pixels in the caller's row-major grids, with samples
 // averaged before encoding and alpha straight. Each pixel of the target is written once.

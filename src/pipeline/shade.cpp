@@ -1,7 +1,7 @@
-// Stage 10: the fragment shader, called once for a batch of up to 128 fragments.
+// Stage 11: the fragment shader, called once for a batch of up to 128 fragments.
 //
-// Opaque draws come here after the tile's depth test is over (visible.cpp). The alpha test and
-// blending cannot wait for that, and shade their stamps as they come.
+// Opaque and sorted draws come here after the tile's depth test is over (visible.cpp). The alpha
+// test and blending in order cannot wait for that, and shade their stamps as they come.
 #include "pipeline/stages.h"
 
 RASTRUM_SIMD_BEGIN
@@ -19,12 +19,12 @@ BatchColors Shade(const DrawPlan& draw, std::span<const Patch> patches, bool alp
         {&draw.uniforms, alpha_only, static_cast<int>(patches.size()), tile.fragments.data()});
   }
   return {tile.fragments.data(), layout.varyings_are_color,
-          !layout.varyings_are_color || layout.varyings > 3};
+          !layout.varyings_are_color || layout.varyings > 3, layout.transmits};
 }
 
 void MakePlanesOfStamps(const StampList& list, Tile& tile) {
   LaneBits used = 0;
-  for (const Stamp stamp : std::span(list.stamps).first(list.count)) used |= 1U << stamp.lane;
+  for (const Stamp stamp : list.used()) used |= 1U << stamp.lane;
   const size_t count = StoreChosen(LaneIndex() + tile.setup.first_slot, MaskFromBits(used),
                                    tile.visible_slots.data());
   MakePlanes(std::span(tile.visible_slots).first(count), tile);
@@ -40,14 +40,32 @@ RASTRUM_INLINE std::span<const Patch> PatchesOf(const StampList& list, int first
   return std::span(batch).first(count);
 }
 
+// The samples of a layer that show the same primitive as sample 0 does.
+SampleCoverage CoverageInLayer(std::span<const Patch> patches, const Tile& tile) {
+  SampleCoverage coverage;
+  const int samples = tile.frame->samples.color_count;
+  for (size_t i = 0; samples > 1 && i < patches.size(); ++i) {
+    const int block = patches[i].place;
+    for (int sample = 0; block < kTileBlocks && sample < samples; ++sample) {
+      const Mask same = Int(tile.shading[sample][block].slot) == tile.shading[0][block].slot;
+      coverage[i][sample] = patches[i].live & ToBits(same);
+    }
+  }
+  return coverage;
+}
+
 }  // namespace
 
-void ShadeOpaque(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile) {
+void ShadePatches(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile) {
   while (!patches.empty()) {
     const auto batch = patches.first(std::min<size_t>(patches.size(), kBatchGroups));
     BatchColors colors = Shade(draw, batch, false, tile);
-    if (draw.state.alpha_cutoff) colors.has_alpha = false;
-    Replace(batch, colors, tile);
+    if (draw.blends) {
+      BlendOnto(Blend::kOver, batch, colors, CoverageInLayer(batch, tile), tile);
+    } else {
+      if (draw.state.alpha_cutoff) colors.has_alpha = false;
+      Replace(batch, colors, tile);
+    }
     patches = patches.subspan(batch.size());
   }
 }
@@ -71,8 +89,14 @@ void ShadeAndBlend(const DrawPlan& draw, const StampList& list, Tile& tile) {
   Batch batch;
   for (int first = 0; first < list.count; first += kBatchGroups) {
     const auto patches = PatchesOf(list, first, tile, batch);
-    BlendOnto(draw.state.blend, patches, Shade(draw, patches, false, tile), &tile.passed[first],
-              tile);
+    SampleCoverage coverage;
+    const int samples = tile.frame->samples.color_count;
+    for (int sample = 0; samples > 1 && sample < samples; ++sample) {
+      for (size_t i = 0; i < patches.size(); ++i) {
+        coverage[i][sample] = tile.by_sample[sample].stamps[first + i].pixels;
+      }
+    }
+    BlendOnto(draw.state.blend, patches, Shade(draw, patches, false, tile), coverage, tile);
   }
 }
 

@@ -60,6 +60,8 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
                              const InstancePlan& instance, int cluster, Workspace& workspace,
                              Arena& arena);
 
+void PrefetchCluster(const ClusteredMesh& mesh, int cluster);
+
 // assemble.cpp. Returns how many it wrote; their tiles are in workspace.survivor_tiles.
 int Assemble(const FramePlan& frame, const DrawPlan& draw, const InstancePlan& instance,
              const PrimitiveList& list, const Box& region, Workspace& workspace,
@@ -71,22 +73,31 @@ void SetUp(const DrawPlan& draw, int first_slot, int count, Tile& tile);
 // traverse.cpp. Returns the primitives that it has left for another call.
 LaneBits Traverse(const DrawPlan& draw, LaneBits primitives, Tile& tile);
 
+// coverage.cpp. `covered` may be `list` itself.
+enum class EmptyStamps { kDrop, kKeep };
+void TestCoverage(const DrawPlan& draw, const StampList& list, int sample, EmptyStamps empty,
+                  const Setup& setup, StampList& covered);
+
 // depth.cpp
 void ClearVisibility(Tile& tile);
 bool IsHidden(const Footprint& footprint, const Tile& tile);
-void KeepClosest(const DrawPlan& draw, const StampList& list, Tile& tile);
+void KeepClosest(const StampList& list, int sample, Tile& tile);
 enum class DepthPass { kTestOnly, kTestAndWrite };
-void TestDepth(const DrawPlan& draw, DepthPass pass, StampList& list, Tile& tile);
+void TestDepth(const DrawPlan& draw, DepthPass pass, StampList& list, int sample, Tile& tile);
+
+// transparency.cpp. BlendLayers returns whether the primitives need another pass.
+void InsertIntoLayers(const StampList& list, int sample, Tile& tile);
+bool BlendLayers(Tile& tile);
 
 // interpolate.cpp
 void MakePlanes(std::span<const int32_t> slots, Tile& tile);
 void Interpolate(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile);
 
 // visible.cpp
-void ShadeVisible(Tile& tile);
+void ShadeVisible(const VisibilityPlane* samples, Tile& tile);
 
 // shade.cpp
-void ShadeOpaque(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile);
+void ShadePatches(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile);
 void TestAlpha(const DrawPlan& draw, StampList& list, Tile& tile);
 void ShadeAndBlend(const DrawPlan& draw, const StampList& list, Tile& tile);
 
@@ -95,6 +106,7 @@ struct BatchColors {
   const FragmentLanes* fragments;
   bool in_varyings;
   bool has_alpha;
+  bool transmits;
 
   RASTRUM_INLINE Vec4 operator[](size_t group) const {
     const Lanes<float>* rows =
@@ -107,14 +119,31 @@ struct BatchColors {
 void SplitSamples(int block, Tile& tile);
 void SpreadToSamples(int block, Tile& tile);
 void Replace(std::span<const Patch> patches, const BatchColors& colors, Tile& tile);
+// For each patch of a batch, the pixels where each sample is covered.
+using SampleCoverage = std::array<std::array<uint16_t, kMaxColorSamples>, kBatchGroups>;
 void BlendOnto(Blend mode, std::span<const Patch> patches, const BatchColors& colors,
-               const std::array<uint16_t, kMaxColorSamples>* passed, Tile& tile);
+               const SampleCoverage& coverage, Tile& tile);
 
 // resolve.cpp
 void BeginColor(bool blends, Tile& tile);
 void ResolveColor(Tile& tile);
 void ResolveDepthAndIds(const Tile& tile);
 void ResolveEmpty(const Tile& tile);
+
+RASTRUM_INLINE Mask HasPixels(Int stamps) { return !(stamps >> kStampPixelShift == 0); }
+
+// Never closer than the closest corner, which is what hidden primitives are skipped by.
+RASTRUM_INLINE Float DepthOf(Stamp stamp, int sample, const Setup& setup) {
+  const Float slope = Float(BlockX<float>(stamp.block)) * setup.depth_per_x[stamp.lane] +
+                      Float(BlockY<float>(stamp.block)) * setup.depth_per_y[stamp.lane];
+  return Min(slope + setup.depth_origin[sample][stamp.lane], setup.nearest[stamp.lane]);
+}
+
+// Idle lanes borrow a live lane's primitive.
+RASTRUM_INLINE Int LiveSlotsOf(Patch patch, const Tile& tile) {
+  const int32_t* slots = tile.SlotsOf(patch);
+  return Select(MaskFromBits(patch.live), LoadInt(slots), slots[std::countr_zero(patch.live)]);
+}
 
 // The corners of sixteen primitives, in subpixels.
 struct Corners {

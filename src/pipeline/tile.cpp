@@ -6,56 +6,105 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
-// The table is emptied before the vertices that it points to outgrow this.
+// The table is emptied before it, or the vertices that it points to, outgrow these.
+constexpr int kSlotBudget = 16384;
 constexpr size_t kVertexBudgetBytes = size_t{8} << 20;
+
+// For draws that are shaded as they come. Leaves the stamps where some sample passes, with the
+// pixels of each sample in tile.by_sample.
+void FindPassingStamps(const DrawPlan& draw, DepthPass pass, StampList& list, Tile& tile) {
+  const int samples = tile.frame->samples.count;
+  for (int sample = 0; sample < samples; ++sample) {
+    TestCoverage(draw, list, sample, EmptyStamps::kKeep, tile.setup, tile.by_sample[sample]);
+    TestDepth(draw, pass, tile.by_sample[sample], sample, tile);
+  }
+  int kept = 0;
+  for (int first = 0; first < list.count; first += kLanes) {
+    Int any_sample = 0;
+    for (int sample = 0; sample < samples; ++sample) {
+      any_sample = any_sample | LoadInt(tile.by_sample[sample].bits(first));
+    }
+    const Mask keep = HasPixels(any_sample) & (LaneIndex() < list.count - first);
+    for (int sample = 0; samples > 1 && sample < samples; ++sample) {
+      StampList& own = tile.by_sample[sample];
+      StoreChosen(LoadInt(own.bits(first)), keep, own.bits(kept));
+    }
+    kept += StoreChosen(any_sample, keep, list.bits(kept));
+  }
+  list.count = kept;
+}
 
 void DrawStamps(const DrawPlan& draw, StampList& list, Tile& tile) {
   if (list.count == 0) return;
   if (draw.state.alpha_cutoff) {
-    TestDepth(draw, DepthPass::kTestOnly, list, tile);
+    FindPassingStamps(draw, DepthPass::kTestOnly, list, tile);
     TestAlpha(draw, list, tile);
   }
-  if (draw.any_order) {
-    KeepClosest(draw, list, tile);
+  const bool has_color = !tile.frame->target->color.empty();
+  const bool sorted = draw.state.blend == Blend::kSorted;
+  if (draw.blends && !sorted) {
+    FindPassingStamps(draw, DepthPass::kTestAndWrite, list, tile);
+    if (has_color) ShadeAndBlend(draw, list, tile);
     return;
   }
-  TestDepth(draw, DepthPass::kTestAndWrite, list, tile);
-  if (draw.blends && !tile.frame->target->color.empty()) ShadeAndBlend(draw, list, tile);
+
+  const SamplePattern& samples = tile.frame->samples;
+  for (int sample = 0; sample < (sorted ? samples.color_count : samples.count); ++sample) {
+    StampList& covered = tile.by_sample[0];
+    TestCoverage(draw, list, sample, EmptyStamps::kDrop, tile.setup, covered);
+    if (draw.any_order) {
+      KeepClosest(covered, sample, tile);
+      continue;
+    }
+    TestDepth(draw, DepthPass::kTestAndWrite, covered, sample, tile);
+    if (sorted && has_color) InsertIntoLayers(covered, sample, tile);
+  }
 }
 
-void RasterizeGroup(const DrawPlan& draw, int count, Tile& tile) {
-  SetUp(draw, tile.rasterized, count, tile);
+void RasterizeGroup(int first_slot, Tile& tile) {
+  const DrawPlan& draw = tile.frame->draws[tile.primitives[first_slot].draw];
+  SetUp(draw, first_slot, tile.group_sizes[first_slot / kLanes], tile);
   for (LaneBits left = tile.setup.live; left != 0;) {
     left = Traverse(draw, left, tile);
     DrawStamps(draw, tile.partial, tile);
     DrawStamps(draw, tile.whole, tile);
   }
-  tile.rasterized += kLanes;
 }
 
 // Primitives wait in the table until they fill the lanes.
-void RasterizeFullGroups(const DrawPlan& draw, Tile& tile) {
-  while (tile.count - tile.rasterized >= kLanes) RasterizeGroup(draw, kLanes, tile);
-}
-
-void RasterizeRest(const DrawPlan& draw, Tile& tile) {
-  const int waiting = tile.count - tile.rasterized;
-  if (waiting > 0) {
-    std::fill_n(&tile.primitives[tile.count], kLanes - waiting, tile.primitives[tile.count - 1]);
-    tile.count = tile.rasterized + kLanes;
-    RasterizeGroup(draw, waiting, tile);
+void RasterizeFullGroups(Tile& tile) {
+  for (; tile.count - tile.rasterized >= kLanes; tile.rasterized += kLanes) {
+    tile.group_sizes[tile.rasterized / kLanes] = kLanes;
+    RasterizeGroup(tile.rasterized, tile);
   }
-  // No sample points to a blended primitive.
-  if (draw.blends) tile.count = tile.rasterized = tile.shaded;
 }
 
-void MakeRoomInTable(const DrawPlan& draw, Tile& tile) {
-  if (tile.count + kMaxClippedPrimitives + kLanes <= kMaxSlots &&
-      tile.vertices.used_bytes() <= kVertexBudgetBytes) {
+void RasterizeRest(Tile& tile) {
+  const int waiting = tile.count - tile.rasterized;
+  if (waiting == 0) return;
+  std::fill_n(&tile.primitives[tile.count], kLanes - waiting, tile.primitives[tile.count - 1]);
+  tile.group_sizes[tile.rasterized / kLanes] = static_cast<uint8_t>(waiting);
+  RasterizeGroup(tile.rasterized, tile);
+  tile.count = tile.rasterized += kLanes;
+}
+
+// Shades what the table holds from draws that are blended in this way.
+void FinishColors(Blend blend, Tile& tile) {
+  RasterizeRest(tile);
+  if (blend == Blend::kOff) {
+    ShadeVisible(tile.visibility.data(), tile);
+    tile.shaded = tile.count;
     return;
   }
-  RasterizeRest(draw, tile);
-  ShadeVisible(tile);
+  while (blend == Blend::kSorted && BlendLayers(tile)) {
+    for (int slot = tile.shaded; slot < tile.count; slot += kLanes) RasterizeGroup(slot, tile);
+  }
+  // No sample points to a blended primitive.
+  tile.count = tile.rasterized = tile.shaded;
+}
+
+void EmptyTable(const DrawPlan& draw, Tile& tile) {
+  FinishColors(draw.state.blend, tile);
   for (int sample = 0; sample < tile.frame->samples.count; ++sample) {
     for (Visibility& block : tile.visibility[sample]) {
       for (int32_t& slot : block.slot) slot = RetiredSlot(tile.OrderOf(slot));
@@ -65,24 +114,44 @@ void MakeRoomInTable(const DrawPlan& draw, Tile& tile) {
   tile.vertices.Reset();
 }
 
+// For a cluster's worth of primitives. Sorted ones must all be there at once.
+void MakeRoomInTable(const DrawPlan& draw, Tile& tile) {
+  if (draw.state.blend != Blend::kSorted &&
+      (tile.count > kSlotBudget || tile.vertices.used_bytes() > kVertexBudgetBytes)) {
+    EmptyTable(draw, tile);
+  }
+  const size_t needed = tile.count + kMaxClippedPrimitives + kLanes;
+  if (tile.primitives.size() < needed) {
+    tile.primitives.resize(2 * needed);
+    tile.visible_slots.resize(2 * needed);
+    tile.weights.resize(2 * needed / kLanes);
+    tile.group_sizes.resize(2 * needed / kLanes);
+    tile.is_visible.resize(2 * needed / kLanes);
+  }
+  tile.planes.resize(std::max(tile.planes.size(), tile.primitives.size() * tile.frame->most_quads));
+}
+
+void PrefetchRun(const Run& run, const FramePlan& frame) {
+  if (run.primitives == nullptr) return PrefetchCluster(*frame.draws[run.draw].mesh, run.cluster);
+  Prefetch(run.primitives, sizeof(Primitive) * std::min(run.count, kClusterPrimitives));
+}
+
 void DrawRun(const Run& run, const DrawPlan& draw, Workspace& workspace) {
   Tile& tile = workspace.tile;
-  if (draw.any_order && IsHidden(run.footprint, tile)) return;
-
   if (run.primitives == nullptr) {
     MakeRoomInTable(draw, tile);
     const PrimitiveList list =
         ProjectCluster(*tile.frame, draw, *run.instance, run.cluster, workspace, tile.vertices);
     tile.count += Assemble(*tile.frame, draw, *run.instance, list, tile.pixels, workspace,
                            &tile.primitives[tile.count]);
-    RasterizeFullGroups(draw, tile);
+    RasterizeFullGroups(tile);
   }
   for (int first = 0; first < run.count; first += kMaxClippedPrimitives) {
     MakeRoomInTable(draw, tile);
     const int count = std::min(run.count - first, kMaxClippedPrimitives);
     std::copy_n(run.primitives + first, count, &tile.primitives[tile.count]);
     tile.count += count;
-    RasterizeFullGroups(draw, tile);
+    RasterizeFullGroups(tile);
   }
 }
 
@@ -90,9 +159,14 @@ void BeginTile(std::span<const SortedRun> runs, Tile& tile) {
   const FramePlan& frame = *tile.frame;
   tile.shaded = tile.rasterized = tile.count = 0;
   tile.vertices.Reset();
-  tile.planes.resize(std::max(tile.planes.size(), size_t{kMaxSlots} * frame.most_quads));
   tile.partial.whole = false;
   tile.whole.whole = true;
+  tile.layers.count = 0;
+  tile.layers.overflowed = tile.layers.resumed = false;
+  // A shader may have thrown while these were in use.
+  for (const int draw : tile.draws_with_patches) tile.patches_of_draw[draw].clear();
+  tile.draws_with_patches.clear();
+
   ClearVisibility(tile);
   bool blends = false;
   for (const SortedRun& sorted : runs) blends |= frame.draws[sorted.run->draw].blends;
@@ -108,17 +182,19 @@ void DrawTile(const FramePlan& frame, int tile_x, int tile_y, Workspace& workspa
   if (workspace.runs.empty()) return ResolveEmpty(tile);
 
   BeginTile(workspace.runs, tile);
-  const DrawPlan* draw = &frame.draws[workspace.runs.front().run->draw];
-  for (const SortedRun& sorted : workspace.runs) {
-    if (sorted.run->draw != draw->index) {
-      RasterizeRest(*draw, tile);
-      draw = &frame.draws[sorted.run->draw];
-      if (draw->blends) ShadeVisible(tile);
-    }
-    DrawRun(*sorted.run, *draw, workspace);
+  const std::span<const SortedRun> runs = workspace.runs;
+  const DrawPlan* draw = &frame.draws[runs.front().run->draw];
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const Run& run = *runs[i].run;
+    const DrawPlan& next = frame.draws[run.draw];
+    if (next.any_order && IsHidden(run.footprint, tile)) continue;
+    if (i + 1 < runs.size()) PrefetchRun(*runs[i + 1].run, frame);
+    if (&next != draw) RasterizeRest(tile);
+    if (next.blend_group != draw->blend_group) FinishColors(draw->state.blend, tile);
+    draw = &next;
+    DrawRun(run, next, workspace);
   }
-  RasterizeRest(*draw, tile);
-  ShadeVisible(tile);
+  FinishColors(draw->state.blend, tile);
   ResolveColor(tile);
   ResolveDepthAndIds(tile);
 }

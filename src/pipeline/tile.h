@@ -3,7 +3,9 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "pipeline/arena.h"
@@ -13,7 +15,6 @@
 namespace rastrum {
 
 // A slot is a primitive's place in its tile's table.
-inline constexpr int kMaxSlots = 16384;
 inline constexpr int32_t kNoSlot = -1;
 
 // When the table is full and starts again, the samples remember each primitive's order instead.
@@ -23,6 +24,17 @@ constexpr int32_t RetiredSlot(int32_t order) { return -2 - order; }
 struct Visibility {
   Lanes<float> depth;
   Lanes<int32_t> slot;
+};
+using VisibilityPlane = std::array<Visibility, kTileBlocks>;
+
+// The fragments of Blend::kSorted draws.
+struct Layers {
+  int count;
+  BulkVector<VisibilityPlane> planes;  // one for each sample of each layer
+  bool overflowed;
+  // After an overflow, the next pass takes only what lies in front of the last layer blended.
+  bool resumed;
+  BulkVector<VisibilityPlane> last_blended;
 };
 
 // value = origin + per_x * x + per_y * y, with x and y in pixels from the tile's first.
@@ -62,11 +74,18 @@ struct Stamp {
   uint16_t pixels;
 };
 
-// Stamps that the primitive covers partly, or wholly, so that its edges need no test.
+inline constexpr int kStampPixelShift = 16;
+static_assert(sizeof(Stamp) == sizeof(int32_t) && std::endian::native == std::endian::little);
+
 struct StampList {
-  bool whole;
+  bool whole;  // the primitives cover these blocks wholly, so their edges need no test
   int count;
   std::array<Stamp, kLanes * kTileBlocks + kLanes> stamps;
+
+  std::span<Stamp> used() { return {stamps.data(), static_cast<size_t>(count)}; }
+  std::span<const Stamp> used() const { return {stamps.data(), static_cast<size_t>(count)}; }
+  int32_t* bits(int first) { return reinterpret_cast<int32_t*>(&stamps[first]); }
+  const int32_t* bits(int first) const { return reinterpret_cast<const int32_t*>(&stamps[first]); }
 };
 
 // Sixteen fragments of one draw to shade together: a block, or a group of loose fragments.
@@ -96,22 +115,24 @@ struct Tile {
 
   // The table. Slots below `shaded` are finished, and those from `rasterized` on are waiting.
   int shaded, rasterized, count;
-  std::array<Primitive, kMaxSlots> primitives;
-  std::array<Weights, kMaxSlots / kLanes> weights;
+  BulkVector<Primitive> primitives;
+  BulkVector<Weights> weights;  // for each group of sixteen slots
+  BulkVector<uint8_t> group_sizes;
   BulkVector<Plane<std::array<float, 4>>> planes;  // frame->most_quads for each slot
   Arena vertices;                                  // of the clusters that were binned whole
 
-  std::array<std::array<Visibility, kTileBlocks>, kMaxSamples> visibility;
+  std::array<VisibilityPlane, kMaxSamples> visibility;
   float farthest;  // no sample is farther than this
   ColorTile color;
+  Layers layers;
 
   Setup setup;
   StampList partial, whole;
-  // For each stamp that is left after the depth test, the pixels where each sample passed.
-  std::array<std::array<uint16_t, kMaxColorSamples>, kLanes * kTileBlocks> passed;
+  std::array<StampList, kMaxSamples> by_sample;  // the pixels of those where each sample passes
 
-  std::array<Lanes<int32_t>, kMaxSlots / kLanes> is_visible;
-  std::array<int32_t, kMaxSlots + kLanes> visible_slots;
+  const VisibilityPlane* shading;  // what is being shaded: `visibility`, or a layer
+  BulkVector<Lanes<int32_t>> is_visible;
+  BulkVector<int32_t> visible_slots;
   // Fragments that show only at later samples of their pixel: the slot, and where the colour goes
   // as (sample * kTileBlocks + block) * kLanes + lane.
   alignas(64) std::array<int32_t, kMaxLoose> loose_slots;
@@ -121,6 +142,10 @@ struct Tile {
   std::vector<int> draws_with_patches;
   std::array<FragmentLanes, kBatchGroups> fragments;
 
+  const int32_t* SlotsOf(Patch patch) const {
+    return patch.place < kTileBlocks ? shading[0][patch.place].slot.data()
+                                     : &loose_slots[(patch.place - kTileBlocks) * size_t{kLanes}];
+  }
   int32_t OrderOf(int32_t slot) const {
     return slot >= 0 ? primitives[slot].order : RetiredSlot(slot);
   }

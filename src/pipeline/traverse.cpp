@@ -14,9 +14,8 @@ constexpr int kSquareSide = 4;
 
 RASTRUM_INLINE void AddStamps(Int block_x, Int block_y, Int lane, Mask chosen, StampList& list,
                               int& count) {
-  static_assert(sizeof(Stamp) == sizeof(int32_t) && std::endian::native == std::endian::little);
   const Int stamps = (block_x | block_y << (kTileBits - kBlockBits)) | (lane << 8 | ~0xFFFF);
-  count += StoreChosen(stamps, chosen, reinterpret_cast<int32_t*>(&list.stamps[count]));
+  count += StoreChosen(stamps, chosen, list.bits(count));
 }
 
 // For primitives within 2 x 2 blocks, all at once. Looking at their edges would not pay.
@@ -86,7 +85,7 @@ LaneBits TraverseEdges(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
 }
 
 void ApplyScissor(const Box& scissor, const Box& tile_pixels, StampList& list) {
-  for (Stamp& stamp : std::span(list.stamps).first(list.count)) {
+  for (Stamp& stamp : list.used()) {
     const Int x = BlockX<int32_t>(stamp.block) + Int(tile_pixels.x0);
     const Int y = BlockY<int32_t>(stamp.block) + Int(tile_pixels.y0);
     stamp.pixels = static_cast<uint16_t>(

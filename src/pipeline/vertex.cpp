@@ -24,6 +24,16 @@ RASTRUM_INLINE void StoreVaryings(const VertexLanes& shaded, int count, Float in
 
 }  // namespace
 
+// Clusters are visited in no order that the hardware could foresee.
+void PrefetchCluster(const ClusteredMesh& mesh, int cluster_index) {
+  const Cluster& cluster = mesh.clusters[cluster_index];
+  const size_t first_group = static_cast<size_t>(cluster_index) * kClusterGroups;
+  Prefetch(&mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count],
+           sizeof(Lanes<float>) * cluster.vertex_groups * mesh.rows.count);
+  Prefetch(&mesh.corner_groups[first_group], sizeof(CornerGroup) * kClusterGroups);
+  Prefetch(&mesh.mesh_indices[first_group], sizeof(Lanes<int32_t>) * kClusterGroups);
+}
+
 PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
                              const InstancePlan& instance, int cluster_index, Workspace& workspace,
                              Arena& arena) {

@@ -11,12 +11,6 @@ RASTRUM_INLINE void MarkVisible(int32_t slot, Tile& tile) {
   tile.is_visible[static_cast<unsigned>(slot) / kLanes][static_cast<unsigned>(slot) % kLanes] = 1;
 }
 
-RASTRUM_INLINE const int32_t* SlotsOf(Patch patch, const Tile& tile) {
-  return patch.place < kTileBlocks
-             ? tile.visibility[0][patch.place].slot.data()
-             : &tile.loose_slots[(patch.place - kTileBlocks) * size_t{kLanes}];
-}
-
 // A patch for sample 0 of each block. Those that show one primitive come first, so that the
 // branches which tell the two kinds apart are predictable.
 int FindBlocks(Tile& tile) {
@@ -25,9 +19,9 @@ int FindBlocks(Tile& tile) {
   int mixed_count = 0;
   const Int first_unshaded = tile.shaded;
   for (int block = 0; block < kTileBlocks; ++block) {
-    const Lanes<int32_t>& slots = tile.visibility[0][block].slot;
+    const Lanes<int32_t>& slots = tile.shading[0][block].slot;
     const LaneBits live = ToBits(Int(slots) >= first_unshaded);
-    const int32_t slot = slots[std::countr_zero(live | 1U << (kLanes - 1))];
+    const int32_t slot = slots[0];
     const bool plain = ToBits(Int(slots) == slot) == live;
     const Patch patch{slot, static_cast<uint16_t>(live), static_cast<uint16_t>(block)};
     tile.patches[plain_count] = patch;
@@ -45,7 +39,7 @@ int FindLooseFragments(int patch_count, Tile& tile) {
   const int samples = tile.frame->samples.color_count;
   int count = 0;
   for (int block = 0; block < kTileBlocks; ++block) {
-    const auto slots = [&](int sample) { return Int(tile.visibility[sample][block].slot); };
+    const auto slots = [&](int sample) { return Int(tile.shading[sample][block].slot); };
     Int differs = 0;
     for (int sample = 1; sample < samples; ++sample) differs = differs | (slots(sample) ^ slots(0));
     if (All(differs == 0)) continue;
@@ -77,10 +71,8 @@ std::span<const int32_t> ListVisibleSlots(std::span<const Patch> patches, Tile& 
       MarkVisible(patch.slot, tile);
       continue;
     }
-    const int32_t* slots = SlotsOf(patch, tile);
     Lanes<int32_t> live_slots;
-    Store(Select(MaskFromBits(patch.live), LoadInt(slots), slots[std::countr_zero(patch.live)]),
-          live_slots);
+    Store(LiveSlotsOf(patch, tile), live_slots);
     KeepInMemory(live_slots);
 #pragma GCC unroll 16
     for (const int32_t slot : live_slots) MarkVisible(slot, tile);
@@ -105,11 +97,9 @@ void SortByDraw(std::span<const Patch> patches, Tile& tile) {
       add(tile.primitives[patch.slot].draw, patch);
       continue;
     }
-    const int32_t* slots = SlotsOf(patch, tile);
     Lanes<int32_t> draws;
-    for (int lane = 0; lane < kLanes; ++lane) {
-      draws[lane] = tile.primitives[static_cast<unsigned>(slots[lane]) % kMaxSlots].draw;
-    }
+    Store(LiveSlotsOf(patch, tile), draws);
+    for (int32_t& slot_then_draw : draws) slot_then_draw = tile.primitives[slot_then_draw].draw;
     for (LaneBits left = patch.live; left != 0;) {
       const int draw = draws[std::countr_zero(left)];
       const LaneBits own = left & ToBits(Int(draws) == draw);
@@ -121,11 +111,11 @@ void SortByDraw(std::span<const Patch> patches, Tile& tile) {
 
 }  // namespace
 
-void ShadeVisible(Tile& tile) {
+void ShadeVisible(const VisibilityPlane* samples, Tile& tile) {
   const FramePlan& frame = *tile.frame;
-  if (frame.target->color.empty()) tile.shaded = tile.count;
-  if (tile.shaded == tile.count) return;
+  if (tile.shaded == tile.count || frame.target->color.empty()) return;
 
+  tile.shading = samples;
   int count = FindBlocks(tile);
   if (frame.samples.color_count > 1) count = FindLooseFragments(count, tile);
   const auto patches = std::span(tile.patches).first(count);
@@ -139,20 +129,20 @@ void ShadeVisible(Tile& tile) {
     one_draw &= tile.primitives[slot].draw == draw;
   }
   if (one_draw) {
-    ShadeOpaque(frame.draws[draw], patches, tile);
+    ShadePatches(frame.draws[draw], patches, tile);
   } else {
     SortByDraw(patches, tile);
     for (const int each : tile.draws_with_patches) {
-      ShadeOpaque(frame.draws[each], tile.patches_of_draw[each], tile);
+      ShadePatches(frame.draws[each], tile.patches_of_draw[each], tile);
       tile.patches_of_draw[each].clear();
     }
     tile.draws_with_patches.clear();
   }
 
-  for (int block = 0; frame.samples.color_count > 1 && block < kTileBlocks; ++block) {
+  if (frame.samples.color_count == 1 || frame.draws[draw].blends) return;
+  for (int block = 0; block < kTileBlocks; ++block) {
     if (tile.color.forms[block] == ColorTile::Form::kAllSamples) SpreadToSamples(block, tile);
   }
-  tile.shaded = tile.count;
 }
 
 RASTRUM_SIMD_END

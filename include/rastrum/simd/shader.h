@@ -112,6 +112,10 @@ class FragmentGroups {
   RASTRUM_INLINE void SetColor(int group, const Vec4& color) {
     Store(color, batch_.fragments[group].color.data());
   }
+  // Only for a layout that transmits.
+  RASTRUM_INLINE void SetTransmittance(int group, const Vec3& transmittance) {
+    Store(transmittance, batch_.fragments[group].transmittance.data());
+  }
 
  private:
   const FragmentBatch batch_;

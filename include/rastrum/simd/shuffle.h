@@ -106,6 +106,12 @@ RASTRUM_INLINE void StoreQuad(Quad value, float* destination) {
   hn::StoreU(value, hn::FixedTag<float, 4>(), destination);
 }
 
+RASTRUM_INLINE void Prefetch(const void* memory, size_t bytes) {
+  for (size_t offset = 0; offset < bytes; offset += 64) {
+    __builtin_prefetch(static_cast<const char*>(memory) + offset);
+  }
+}
+
 // Removes the lowest lane from `bits` and returns it.
 RASTRUM_INLINE int TakeLane(LaneBits& bits) {
   const int lane = std::countr_zero(bits);
