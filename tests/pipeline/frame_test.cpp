@@ -120,6 +120,7 @@ class SequentialModel {
                   fragment.primitive};
         break;
       case Blend::kOver:
+      case Blend::kSorted:
         sample.color = glm::mix(sample.color, opaque, alpha);
         break;
       case Blend::kAdd:
