@@ -5,3 +5,26 @@ include(${PROJECT_SOURCE_DIR}/cmake/RastrumCodecs.cmake)
 target_sources(rastrum_rastrum PRIVATE file_io.cpp)
 add_subdirectory(image)
 add_subdirectory(gltf)
+
+# OBJ, STL, PLY, OFF and 3MF.
+find_package(FastFloat CONFIG REQUIRED)
+target_link_libraries(rastrum_rastrum PRIVATE FastFloat::fast_float)
+rastrum_link_codecs(rastrum_rastrum minizip zlib libdeflate pugixml)
+target_sources(rastrum_rastrum PRIVATE
+  build_objects.cpp child_process.cpp classic_material.cpp mtl.cpp normals.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
+  raw_mesh.cpp scanner.cpp stl.cpp three_mf.cpp three_mf_part.cpp triangulate.cpp weld.cpp
+  zip_archive.cpp)
+
+# Only Assimp's headers are needed to build. Its library is loaded when a file needs it.
+option(RASTRUM_ASSIMP "Read FBX, DAE, 3DS and more through Assimp, if it is installed" ON)
+if(RASTRUM_ASSIMP)
+  find_package(assimp CONFIG QUIET)
+endif()
+if(assimp_FOUND)
+  target_sources(rastrum_rastrum PRIVATE assimp.cpp assimp_import.cpp)
+  get_target_property(assimp_headers assimp::assimp INTERFACE_INCLUDE_DIRECTORIES)
+  target_include_directories(rastrum_rastrum SYSTEM PRIVATE ${assimp_headers})
+  set_source_files_properties(assimp_import.cpp load.cpp TARGET_DIRECTORY rastrum_rastrum PROPERTIES
+    COMPILE_DEFINITIONS RASTRUM_ASSIMP_LIBRARY="libassimp.so.${assimp_VERSION_MAJOR}")
+  target_link_libraries(rastrum_rastrum PRIVATE ${CMAKE_DL_LIBS})
+endif()

@@ -21,6 +21,13 @@ constexpr bool Matches(std::string_view text, std::string_view lower_case) {
                     [](char a, char b) { return ToLower(a) == b; });
 }
 
+// Without spaces and control codes at either end.
+constexpr std::string_view Trimmed(std::string_view text) {
+  while (!text.empty() && static_cast<unsigned char>(text.front()) <= ' ') text.remove_prefix(1);
+  while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') text.remove_suffix(1);
+  return text;
+}
+
 // Text from a file, made fit for a one-line message: quoted, short and free of control codes.
 inline std::string Quoted(std::string_view text, size_t longest = 200) {
   std::string quoted = "'";

@@ -28,6 +28,7 @@ FileBytes::FileBytes(const std::filesystem::path& path) {
     if (memory == MAP_FAILED) fail();
     owner_ = std::shared_ptr<void>(memory, [size](void* mapped) { munmap(mapped, size); });
     bytes_ = {static_cast<const std::byte*>(memory), size};
+    mapped_ = true;
     return;
   }
 
@@ -40,6 +41,10 @@ FileBytes::FileBytes(const std::filesystem::path& path) {
   if (std::ferror(file.get()) != 0) fail();
   owner_ = buffer;
   bytes_ = {buffer->data(), size};
+}
+
+void FileBytes::Evict() const {
+  if (mapped_) madvise(const_cast<std::byte*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
 }
 
 }  // namespace rastrum

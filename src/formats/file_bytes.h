@@ -16,8 +16,11 @@ class FileBytes {
   explicit FileBytes(const std::filesystem::path& path);
 
   std::span<const std::byte> bytes() const { return bytes_; }
+  // Gives a mapped file's memory back to the system. The bytes can still be read.
+  void Evict() const;
 
  private:
+  bool mapped_ = false;
   std::shared_ptr<const void> owner_;
   std::span<const std::byte> bytes_;
 };

@@ -17,14 +17,31 @@ struct Format {
   std::string_view extension;
   Scene (*read)(LoadContext&);
   // What such a file starts with, if anything. It decides when the name does not.
-  std::string_view magic;
+  std::string_view magic{};
 };
 
 const std::vector<Format>& Formats() {
   static const std::vector<Format> kFormats = {
       // One row for each extension.
-      {"glb", ReadGltf, "glTF"},
-      {"gltf", ReadGltf, "{"},
+      {"glb", ReadGltf, "glTF"},  {"gltf", ReadGltf, "{"},
+      {"3mf", Read3mf, "PK\3\4"}, {"obj", ReadObj},
+      {"off", ReadOff, "OFF"},    {"ply", ReadPly, "ply"},
+      {"stl", ReadStl, "solid"},
+#ifdef RASTRUM_ASSIMP_LIBRARY
+      {"3ds", ReadWithAssimp},    {"ac", ReadWithAssimp},
+      {"amf", ReadWithAssimp},    {"ase", ReadWithAssimp},
+      {"b3d", ReadWithAssimp},    {"blend", ReadWithAssimp},
+      {"cob", ReadWithAssimp},    {"dae", ReadWithAssimp},
+      {"dxf", ReadWithAssimp},    {"fbx", ReadWithAssimp, "Kaydara FBX"},
+      {"ifc", ReadWithAssimp},    {"lwo", ReadWithAssimp},
+      {"lxo", ReadWithAssimp},    {"md2", ReadWithAssimp},
+      {"md3", ReadWithAssimp},    {"md5mesh", ReadWithAssimp},
+      {"mdl", ReadWithAssimp},    {"ms3d", ReadWithAssimp},
+      {"ogex", ReadWithAssimp},   {"pmx", ReadWithAssimp},
+      {"smd", ReadWithAssimp},    {"x", ReadWithAssimp},
+      {"x3d", ReadWithAssimp},    {"xgl", ReadWithAssimp},
+      {"zae", ReadWithAssimp},
+#endif
   };
   return kFormats;
 }
@@ -53,7 +70,9 @@ const Format& ChooseFormat(const LoadContext& context) {
 Scene Load(LoadContext& context) {
   if (context.bytes().empty()) context.Fail("the file is empty");
   try {
-    Scene scene = ChooseFormat(context).read(context);
+    const Format& format = ChooseFormat(context);
+    context.set_format(format.extension);
+    Scene scene = format.read(context);
     uint64_t primitives = 0;
     for (const Object& object : scene.objects) primitives += object.mesh.primitive_count();
     if (primitives == 0) context.Fail("the model is empty: it has no triangles, lines or points");
@@ -68,8 +87,7 @@ Scene Load(LoadContext& context) {
 
 Scene LoadModel(const std::filesystem::path& path, const LoadOptions& options) {
   const FileBytes file(path);
-  LoadContext context(file.bytes(), path.string(),
-                      path.has_parent_path() ? path.parent_path() : ".", options);
+  LoadContext context(file, path, options);
   return Load(context);
 }
 

@@ -43,12 +43,21 @@ LoadContext::LoadContext(std::span<const std::byte> bytes, std::string name,
                          const std::filesystem::path& folder, const LoadOptions& options)
     : file_{bytes, std::move(name)}, options_(options), finder_(folder, options.asset_root) {}
 
-std::string_view LoadContext::Text() const {
-  std::string_view text = AsText(bytes());
+LoadContext::LoadContext(const FileBytes& source, const std::filesystem::path& path,
+                         const LoadOptions& options)
+    : LoadContext(source.bytes(), path.string(), path.has_parent_path() ? path.parent_path() : ".",
+                  options) {
+  source_ = &source;
+}
+
+std::string_view LoadContext::TextOf(const NamedBytes& file) {
+  std::string_view text = AsText(file.bytes);
   const bool marked = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
   const bool wide = text.size() >= 4 && (text[0] == 0) != (text[1] == 0) &&
                     (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0);
-  if (marked || wide) FailAtLine(1, "the text is UTF-16 or UTF-32; save it as UTF-8");
+  if (marked || wide) {
+    throw Error(file.name + ": line 1: the text is UTF-16 or UTF-32; save it as UTF-8");
+  }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   return text;
 }

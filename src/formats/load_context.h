@@ -38,13 +38,23 @@ class LoadContext {
   // `folder` is empty for a model in memory. `bytes` and `options` must outlive the context.
   LoadContext(std::span<const std::byte> bytes, std::string name,
               const std::filesystem::path& folder, const LoadOptions& options);
+  LoadContext(const FileBytes& source, const std::filesystem::path& path,
+              const LoadOptions& options);
 
   std::span<const std::byte> bytes() const { return file_.bytes; }
   const std::string& name() const { return file_.name; }
   const NamedBytes& file() const { return file_; }
   const LoadOptions& options() const { return options_; }
+  // The extension that chose the reader.
+  std::string_view format() const { return format_; }
+  void set_format(std::string_view format) { format_ = format; }
   // The file without its UTF-8 byte-order mark. Fails if it is UTF-16 or UTF-32.
-  std::string_view Text() const;
+  std::string_view Text() const { return TextOf(file_); }
+  static std::string_view TextOf(const NamedBytes& file);
+  // Says that the file has been parsed, so that the mesh can be built in the memory it took.
+  void DoneWithFile() const {
+    if (source_ != nullptr) source_->Evict();
+  }
 
   // Each throws an Error that starts with the file's name. Put text from the file in Quoted().
   [[noreturn]] void Fail(std::string_view cause) const;
@@ -81,7 +91,9 @@ class LoadContext {
                           const std::filesystem::path& folder);
 
   NamedBytes file_;
+  const FileBytes* source_ = nullptr;
   const LoadOptions& options_;
+  std::string_view format_;
   SideFileFinder finder_;
   std::map<std::filesystem::path, FileBytes> side_files_;
   std::set<std::string> warnings_;

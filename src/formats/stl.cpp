@@ -1,0 +1,292 @@
+// STL, binary and text. Facet normals are ignored: they are often zero or wrong, and say nothing
+// that the corners do not.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "formats/ascii.h"
+#include "formats/binary.h"
+#include "formats/raw_mesh.h"
+#include "formats/readers.h"
+#include "formats/scanner.h"
+#include "formats/weld.h"
+
+namespace rastrum {
+namespace {
+
+constexpr size_t kCommentBytes = 80;
+constexpr size_t kHeaderBytes = 84;
+constexpr size_t kFacetBytes = 50;
+constexpr size_t kTextChunkBytes = size_t{256} << 10;
+
+Scene BuildScene(LoadContext& context, size_t triangles, const ReadTriangles& read, RawMesh raw) {
+  Scene scene{.up = {0, 0, 1}};
+  // Welding serves only normals and drawing.
+  if (context.options().geometry_only && raw.parts.size() == 1 && raw.colors.values.empty()) {
+    MeshData soup;
+    ResizeLarge(soup.positions, 3 * triangles);
+    ParallelForRanges(triangles, kLoopGrain, [&](size_t begin, size_t end) {
+      read(begin, std::span(soup.positions).subspan(3 * begin, 3 * (end - begin)));
+    });
+    scene.objects.push_back({Mesh(std::move(soup)), raw.to_world, {}, raw.parts[0].name});
+    return scene;
+  }
+  WeldTriangles(triangles, read, raw);
+  context.DoneWithFile();
+  scene.objects = BuildObjects(context, std::move(raw));
+  return scene;
+}
+
+// Binary.
+
+// Many binary files start with "solid" too. Their count either fits the size or has a zero byte.
+bool IsBinary(std::string_view file) {
+  if (file.size() >= kHeaderBytes &&
+      file.size() == kHeaderBytes + kFacetBytes * LoadValue<uint32_t>(&file[kCommentBytes])) {
+    return true;
+  }
+  const std::string_view start = file.substr(0, kHeaderBytes + kFacetBytes);
+  const bool utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
+                     start.substr(0, 6).find(std::string_view("s\0o\0l", 5)) != std::string::npos;
+  return !utf16 && start.find('\0') != std::string_view::npos;
+}
+
+size_t CountFacets(LoadContext& context, std::string_view file) {
+  if (file.size() < kHeaderBytes) context.FailAtOffset(file.size(), "the file ends in its header");
+  const size_t declared = LoadValue<uint32_t>(&file[kCommentBytes]);
+  const size_t room = (file.size() - kHeaderBytes) / kFacetBytes;
+  const size_t end = kHeaderBytes + declared * kFacetBytes;
+  if (declared > room) {
+    context.FailAtOffset(file.size(), fmt::format("the file is shorter than its triangle count "
+                                                  "requires: {} triangles take {} bytes",
+                                                  declared, end));
+  }
+  if (declared == room || IsPadding(file.substr(end))) return declared;
+  if ((file.size() - kHeaderBytes) % kFacetBytes == 0) {
+    if (declared == 0) return room;  // a writer that could not go back to fill the count in
+    context.FailAtOffset(
+        kCommentBytes,
+        fmt::format("the triangle count is {}, but the file holds {}", declared, room));
+  }
+  context.Warn(fmt::format("{} bytes after the last triangle are ignored", file.size() - end));
+  return declared;
+}
+
+// Materialise marks its files with "COLOR=", has red in the low bits and clears the top bit of a
+// facet that has its own colour. VisCAM and SolidView have blue there, and set the top bit.
+std::vector<glm::vec3> ReadFacetColors(std::string_view file, size_t facets) {
+  const auto word = [&](size_t facet) {
+    return LoadValue<uint16_t>(&file[kHeaderBytes + facet * kFacetBytes + 48]);
+  };
+  std::atomic<unsigned> bits_used = 0;
+  ParallelForRanges(facets, kLoopGrain, [&](size_t begin, size_t end) {
+    unsigned bits = 0;
+    for (size_t facet = begin; facet < end; ++facet) bits |= word(facet);
+    bits_used |= bits;
+  });
+
+  constexpr unsigned kTopBit = 0x8000;
+  const size_t mark = file.substr(0, kCommentBytes - 4).find("COLOR=");
+  const bool materialise = mark != std::string_view::npos;
+  if (!materialise && bits_used < kTopBit) return {};
+  glm::vec3 plain = kNoColor;
+  if (materialise) {
+    const auto color = LoadValue<Rgba8>(&file[mark + 6]);
+    if (color.a > ' ') plain = glm::vec3(color.r, color.g, color.b) / 255.F;
+  }
+  if (bits_used == 0 && plain == kNoColor) return {};
+  return Tabulate(facets, [&, all_zero = bits_used == 0](size_t facet) {
+    const unsigned bits = word(facet);
+    if (all_zero || (bits >= kTopBit) == materialise) return plain;
+    const glm::vec3 color = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.F;
+    return materialise ? color : glm::vec3(color.b, color.g, color.r);
+  });
+}
+
+Scene ReadBinary(LoadContext& context, std::string_view file) {
+  const size_t facets = CountFacets(context, file);
+  CheckMeshSize(context, 0, facets);
+  const auto offset_of = [](size_t facet, size_t corner) {
+    return kHeaderBytes + facet * kFacetBytes + 12 * (corner + 1);
+  };
+  const auto position_at = [file](size_t offset) {
+    const char* place = &file[offset];
+    return glm::dvec3(LoadValue<float>(place), LoadValue<float>(place + 4),
+                      LoadValue<float>(place + 8));
+  };
+  const LocalFrame frame(3 * facets,
+                         [&](size_t i) { return position_at(offset_of(i / 3, i % 3)); });
+  const auto read = [&](size_t first, std::span<glm::vec3> corners) {
+    for (size_t facet = 0; 3 * facet < corners.size(); ++facet) {
+      for (size_t corner = 0; corner < 3; ++corner) {
+        const size_t offset = offset_of(first + facet, corner);
+        const glm::vec3 position = frame.ToLocal(position_at(offset));
+        if (!IsFinite(position)) context.FailAtOffset(offset, "a vertex is not a finite position");
+        corners[3 * facet + corner] = position;
+      }
+    }
+  };
+  return BuildScene(
+      context, facets, read,
+      {.to_world = frame.ToWorld(), .colors = {Binding::kTriangle, ReadFacetColors(file, facets)}});
+}
+
+// Text.
+
+struct TextChunk {
+  struct Solid {
+    std::string_view name;
+    size_t first_corner;
+  };
+
+  std::string_view text{};
+  std::vector<glm::dvec3> corners{};
+  std::vector<Solid> solids{};
+  bool has_words = false;
+  bool ends_solid = false;
+};
+
+// Cuts after the word "endfacet".
+std::vector<TextChunk> CutIntoChunks(const LoadContext& context, std::string_view text) {
+  std::vector<TextChunk> chunks;
+  while (!text.empty()) {
+    Scanner scanner(context, text.substr(std::min(kTextChunkBytes, text.size())));
+    scanner.SkipLine();
+    while (scanner.SeekWord() && !Matches(scanner.Word(), "endfacet")) scanner.SkipLine();
+    chunks.push_back({.text = text.substr(0, text.size() - scanner.rest().size())});
+    text = scanner.rest();
+  }
+  return chunks;
+}
+
+// The rest of the line, unless the whole file is on it.
+std::string_view ReadName(Scanner& scanner) {
+  scanner.AtLineEnd();
+  const char* start = scanner.position();
+  for (Scanner ahead = scanner; !ahead.AtLineEnd(); scanner = ahead) {
+    if (Matches(ahead.Word(), "facet") && Matches(ahead.PeekWord(), "normal")) break;
+  }
+  return Trimmed({start, static_cast<size_t>(scanner.position() - start)});
+}
+
+glm::dvec3 ReadVertex(Scanner& scanner) {
+  glm::dvec3 position;
+  for (int axis = 0; axis < 3; ++axis) {
+    scanner.SeekWord();
+    position[axis] = scanner.Number();
+  }
+  if (!IsFinite(position)) scanner.Fail("a vertex is not a finite position");
+  return position;
+}
+
+// From after the word "facet". A loop of more than three vertices becomes a fan.
+void ReadFacet(Scanner& scanner, std::vector<glm::dvec3>& corners) {
+  const size_t first = corners.size();
+  while (true) {
+    if (!scanner.SeekWord()) scanner.Fail("the file ends inside a facet");
+    const Scanner before = scanner;
+    const std::string_view word = scanner.Word();
+    if (Matches(word, "vertex")) {
+      if (corners.size() >= first + 3)
+        corners.insert(corners.end(), {corners[first], corners.back()});
+      corners.push_back(ReadVertex(scanner));
+    } else if (Matches(word, "endfacet") ||
+               (Matches(word, "end") && Matches(scanner.Word(), "facet"))) {
+      break;
+    } else if (corners.size() == first ? Matches(word, "facet")
+                                       : !Matches(word, "endloop") && !Matches(word, "end")) {
+      before.FailExpecting("'vertex' or 'endfacet'");
+    }
+  }
+  if (corners.size() < first + 3) scanner.Fail("a facet has fewer than three vertices");
+}
+
+void ReadChunk(const LoadContext& context, TextChunk& chunk) {
+  std::vector<glm::dvec3> corners;
+  for (Scanner scanner(context, chunk.text); scanner.SeekWord();) {
+    const Scanner before = scanner;
+    const std::string_view word = scanner.Word();
+    chunk.has_words = true;
+    chunk.ends_solid = Matches(word.substr(0, 8), "endsolid") || Matches(word, "end");
+    if (Matches(word, "facet")) {
+      ReadFacet(scanner, corners);
+    } else if (Matches(word.substr(0, 5), "solid")) {
+      chunk.solids.push_back({ReadName(scanner), corners.size()});
+    } else if (chunk.ends_solid || Matches(word, "color")) {
+      ReadName(scanner);
+    } else {
+      before.FailExpecting("'solid', 'facet' or 'endsolid'");
+    }
+  }
+  chunk.corners = corners;
+}
+
+// Whether every edge is used an even number of times.
+bool IsClosed(const std::vector<glm::vec3>& corners) {
+  uint64_t unpaired = 0;
+  for (size_t corner = 0; corner < corners.size(); ++corner) {
+    const size_t next = corner % 3 == 2 ? corner - 2 : corner + 1;
+    unpaired ^= (HashPosition(corners[corner]) | 1) * (HashPosition(corners[next]) | 1);
+  }
+  return unpaired == 0;
+}
+
+Scene ReadText(LoadContext& context, std::string_view text) {
+  std::vector<TextChunk> chunks = CutIntoChunks(context, text);
+  ParallelFor(chunks.size(),
+              [&](size_t chunk, int /*worker*/) { ReadChunk(context, chunks[chunk]); });
+
+  RawMesh raw;
+  std::vector<size_t> starts = {0};
+  bool ended = false;
+  for (const TextChunk& chunk : chunks) {
+    for (const TextChunk::Solid& solid : chunk.solids) {
+      if (const size_t first = starts.back() + solid.first_corner;
+          first > raw.runs.back().corners) {
+        raw.runs.push_back({.part = raw.parts.size(), .corners = first});
+        raw.parts.emplace_back();
+      }
+      raw.parts.back().name = solid.name;
+    }
+    starts.push_back(starts.back() + chunk.corners.size());
+    if (chunk.has_words) ended = chunk.ends_solid;
+  }
+  CheckMeshSize(context, 0, starts.back() / 3);
+  context.DoneWithFile();
+
+  const LocalFrame frame(starts.back(), [&](size_t corner) {
+    const auto chunk = std::upper_bound(starts.begin(), starts.end(), corner) - starts.begin() - 1;
+    return chunks[chunk].corners[corner - starts[chunk]];
+  });
+  raw.to_world = frame.ToWorld();
+  std::vector<glm::vec3> corners;
+  ResizeLarge(corners, starts.back());
+  ParallelFor(chunks.size(), [&](size_t chunk, int /*worker*/) {
+    size_t next = starts[chunk];
+    for (const glm::dvec3& position : chunks[chunk].corners) {
+      corners[next] = frame.ToLocal(position);
+      if (!IsFinite(corners[next++])) context.Fail("a vertex is too far from all the others");
+    }
+    Release(chunks[chunk].corners);
+  });
+
+  // Some writers leave the last line out. Only a closed surface shows that nothing else is missing.
+  if (!ended && !IsClosed(corners)) {
+    context.FailAtLine(LineAt(text, text.size()),
+                       "the file ends without 'endsolid', so it seems cut");
+  }
+  const auto read = [&corners](size_t first, std::span<glm::vec3> some) {
+    std::copy_n(&corners[3 * first], some.size(), some.begin());
+  };
+  return BuildScene(context, corners.size() / 3, read, std::move(raw));
+}
+
+}  // namespace
+
+Scene ReadStl(LoadContext& context) {
+  const std::string_view file = AsText(context.bytes());
+  return IsBinary(file) ? ReadBinary(context, file) : ReadText(context, context.Text());
+}
+
+}  // namespace rastrum

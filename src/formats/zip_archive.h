@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/load_context.h"
+#include "rastrum/memory.h"
+
+namespace rastrum {
+
+// The context's file as a ZIP package. Names match in any letter case, with either kind of slash,
+// with or without a leading one, and with or without percent-encoding.
+class ZipArchive {
+ public:
+  explicit ZipArchive(const LoadContext& context);
+  ZipArchive(const ZipArchive&) = delete;
+  ZipArchive& operator=(const ZipArchive&) = delete;
+
+  static std::string PlainName(std::string_view name);
+  bool Contains(std::string_view name) const { return members_.contains(PlainName(name)); }
+  // Unpacks a member the first time. The bytes last as long as the archive.
+  std::span<std::byte> Unpack(std::string_view name);
+  // Counts what a reader builds from the members against the limit on unpacked bytes too.
+  void Charge(uint64_t bytes);
+
+ private:
+  struct Member {
+    uint64_t directory_offset = 0;
+    bool unpacked = false;
+    BulkVector<std::byte> bytes{};
+  };
+  struct Closer {
+    void operator()(void* zip) const;
+  };
+  // The file as minizip reads it.
+  struct Stream {
+    std::span<const std::byte> bytes;
+    uint64_t offset = 0;
+  };
+
+  const LoadContext& context_;
+  Stream stream_;
+  std::unique_ptr<void, Closer> zip_;
+  std::map<std::string, Member> members_;
+  uint64_t charged_bytes_ = 0;
+};
+
+}  // namespace rastrum
