@@ -1,0 +1,5 @@
+rastrum_add_tests(cli_tests SOURCES cli_test.cpp LIBRARIES rastrum::rastrum)
+add_dependencies(cli_tests rastrum_cli)
+target_compile_definitions(cli_tests PRIVATE
+                           RASTRUM_COMMAND="$<TARGET_FILE:rastrum_cli>"
+                           RASTRUM_SAMPLE="${PROJECT_SOURCE_DIR}/samples/globe.glb")
