@@ -10,7 +10,9 @@ namespace rastrum {
 void Bins::Reset(const FramePlan& frame) {
   const Box tiles = frame.pixels.Tiles();
   tiles_across_ = tiles.x1 + 1;
-  heads_.assign(tiles.area(), nullptr);
+  runs_.resize(tiles.area());
+  for (std::vector<Run>& runs : runs_) runs.clear();
+  run_count_ = 0;
   tile_counts_.assign(tiles.area(), 0);
   open_primitives_.clear();
   open_entries_.clear();
@@ -24,16 +26,8 @@ void Bins::BeginJob(size_t job, const DrawPlan& draw) {
 }
 
 Run& Bins::NewRun(int tile, const Footprint& footprint) {
-  Run& run = *arena_.Allocate<Run>();
-  run = {std::exchange(heads_[tile], &run),
-         nullptr,
-         nullptr,
-         sequence_,
-         footprint,
-         draw_->index,
-         0,
-         0};
-  return run;
+  ++run_count_;
+  return runs_[tile].emplace_back(Run{nullptr, nullptr, sequence_, footprint, draw_->index, 0, 0});
 }
 
 void Bins::AddCluster(const InstancePlan& instance, int cluster, const Footprint& footprint) {
@@ -62,9 +56,9 @@ void Bins::AddAlongOutline(const Primitive& primitive, int index, const Box& til
     float x, top, bottom, slope, end_x;
   };
   std::array<Side, 3> sides{};
-  for (size_t i = 0; i < 3; ++i) {
-    const ScreenVertex* upper = primitive.corners[i];
-    const ScreenVertex* lower = primitive.corners[(i + 1) % 3];
+  for (int i = 0; i < 3; ++i) {
+    const ScreenVertex* upper = primitive.Corner(i);
+    const ScreenVertex* lower = primitive.Corner((i + 1) % 3);
     if (upper->y > lower->y) std::swap(upper, lower);
     const auto height = static_cast<float>(std::max(lower->y - upper->y, 1));
     sides[i] = {static_cast<float>(upper->x), static_cast<float>(upper->y),

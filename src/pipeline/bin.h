@@ -22,7 +22,6 @@ struct Footprint {
 
 // Primitives of one draw, in order.
 struct Run {
-  const Run* next;
   // Either the primitives themselves, or the cluster that the tile is to make them from.
   const Primitive* primitives;
   const InstancePlan* instance;
@@ -47,7 +46,10 @@ class Bins {
   // Makes a run for each tile of the primitives added since the last call.
   void CloseRuns(const Footprint& footprint);
 
-  const Run* FirstRun(int tile_x, int tile_y) const { return heads_[TileIndex(tile_x, tile_y)]; }
+  std::span<const Run> RunsOf(int tile_x, int tile_y) const {
+    return runs_[TileIndex(tile_x, tile_y)];
+  }
+  size_t used_bytes() const { return arena_.used_bytes() + run_count_ * sizeof(Run); }
   // Whatever the runs point to must live here.
   Arena& arena() { return arena_; }
 
@@ -63,7 +65,8 @@ class Bins {
   Run& NewRun(int tile, const Footprint& footprint);
 
   Arena arena_;
-  std::vector<const Run*> heads_;
+  std::vector<std::vector<Run>> runs_;  // for each tile
+  size_t run_count_ = 0;
   int tiles_across_ = 0;
   const DrawPlan* draw_ = nullptr;
   uint64_t sequence_ = 0;

@@ -3,6 +3,7 @@
 // In: shaded fragments. Out: the tile's colours, as premultiplied floats, so that nothing is
 // rounded to bytes until the end. A block keeps one colour a pixel until an edge crosses it.
 #include "pipeline/encode.h"
+#include "pipeline/planes.h"
 #include "pipeline/stages.h"
 
 RASTRUM_SIMD_BEGIN
@@ -26,7 +27,7 @@ RASTRUM_INLINE void OpenBlock(int block, Tile& tile) {
   if (tile.color.forms[block] == Form::kEncoded) DecodeBlock(block, tile);
 }
 
-void ReplaceLoose(Patch patch, const Vec4& color, Tile& tile) {
+HWY_NOINLINE void ReplaceLoose(Patch patch, const Vec4& color, Tile& tile) {
   std::array<Lanes<float>, 4> channels;
   Store(color, channels.data());
   const int32_t* places = &tile.loose_places[(patch.place - kTileBlocks) * size_t{kLanes}];
@@ -53,11 +54,11 @@ HWY_NOINLINE void BlendGlass(const FragmentLanes& glass, LaneBits pixels, Lanes<
   Store(Select(MaskFromBits(pixels), Vec4(color, alpha), pixel), target);
 }
 
-RASTRUM_INLINE void BlendSample(Blend mode, const BatchColors& colors, size_t group,
+// `color` is from 0 to 1.
+RASTRUM_INLINE void BlendSample(Blend mode, const Vec4& color, const FragmentLanes* glass,
                                 LaneBits pixels, Lanes<float>* target) {
-  if (colors.transmits) return BlendGlass(colors.fragments[group], pixels, target);
+  if (glass != nullptr) return BlendGlass(*glass, pixels, target);
   // Where the source is zero, every mode leaves the pixel as it is.
-  const Vec4 color = Saturate(colors[group]);
   const Vec4 source = Premultiply({color.xyz(), Select(MaskFromBits(pixels), color.w, 0.F)});
   const Vec4 pixel = LoadVec4(target);
   const Float rest = 1.F - source.w;
@@ -71,7 +72,8 @@ RASTRUM_INLINE void BlendSample(Blend mode, const BatchColors& colors, size_t gr
 }
 
 // For each sample, collects the colours under the fragments that cover it, and puts them back.
-void BlendLoose(Patch patch, const BatchColors& colors, size_t group, Tile& tile) {
+HWY_NOINLINE void BlendLoose(Patch patch, const Vec4& color, const FragmentLanes* glass,
+                             Tile& tile) {
   const int32_t* places = &tile.loose_places[(patch.place - kTileBlocks) * size_t{kLanes}];
   const int32_t* slots = tile.SlotsOf(patch);
   for (int sample = 1; sample < tile.frame->samples.color_count; ++sample) {
@@ -84,11 +86,81 @@ void BlendLoose(Patch patch, const BatchColors& colors, size_t group, Tile& tile
       covering |= (tile.shading[sample][block].slot[pixel] == slots[lane] ? 1U : 0U) << lane;
       for (int c = 0; c < 4; ++c) under[c][lane] = ColorsOf(sample, block, tile)[c][pixel];
     }
-    BlendSample(Blend::kOver, colors, group, covering, under.data());
+    BlendSample(Blend::kOver, color, glass, covering, under.data());
     while (covering != 0) {
       const int lane = TakeLane(covering);
       Lanes<float>* target = ColorsOf(sample, places[lane] / kLanes % kTileBlocks, tile);
       for (int c = 0; c < 4; ++c) target[c][places[lane] % kLanes] = under[c][lane];
+    }
+  }
+}
+
+template <class Colors>
+RASTRUM_INLINE void BlendMultisampled(Blend mode, std::span<const Patch> patches,
+                                      const Colors& colors, const SampleCoverage* coverage,
+                                      Tile& tile) {
+  const int samples = tile.frame->samples.color_count;
+  for (size_t i = 0; i < patches.size(); ++i) {
+    const Patch patch = patches[i];
+    const Vec4 color = Saturate(colors.At(i, patch));
+    if (patch.place >= kTileBlocks) {
+      BlendLoose(patch, Vec4(color), colors.Glass(i), tile);
+      continue;
+    }
+    OpenBlock(patch.place, tile);
+    bool samples_differ = tile.color.forms[patch.place] == Form::kAllSamples;
+    for (int sample = 0; sample < samples; ++sample)
+      samples_differ |= coverage[i][sample] != patch.live;
+    if (samples_differ) SplitSamples(patch.place, tile);
+    for (int sample = 0; sample < (samples_differ ? samples : 1); ++sample) {
+      BlendSample(mode, color, colors.Glass(i), coverage[i][sample],
+                  ColorsOf(sample, patch.place, tile));
+    }
+  }
+}
+
+template <Encoding kEncoding, class Colors>
+RASTRUM_INLINE void ReplaceEncoded(std::span<const Patch> patches, const Colors& colors,
+                                   Tile& tile) {
+  for (size_t i = 0; i < patches.size(); ++i) {
+    const Patch patch = patches[i];
+    Lanes<int32_t>& target = tile.color.encoded[patch.place];
+    Store(Select(MaskFromBits(patch.live), Encode(colors.At(i, patch), kEncoding), Int(target)),
+          target);
+  }
+}
+
+template <class Colors>
+RASTRUM_INLINE void MergeColors(const DrawPlan& draw, std::span<const Patch> patches,
+                                const Colors& colors, const SampleCoverage* coverage, Tile& tile) {
+  if (tile.color.encodes_directly) {
+    return tile.frame->encoding == Encoding::kSrgb
+               ? ReplaceEncoded<Encoding::kSrgb>(patches, colors, tile)
+               : ReplaceEncoded<Encoding::kLinear>(patches, colors, tile);
+  }
+  const Blend mode = draw.state.blend == Blend::kSorted ? Blend::kOver : draw.state.blend;
+  if (draw.blends && tile.frame->samples.color_count > 1) {
+    return BlendMultisampled(mode, patches, colors, coverage, tile);
+  }
+  for (const Patch patch : patches) {
+    if (patch.place < kTileBlocks) OpenBlock(patch.place, tile);
+  }
+  if (draw.blends) {
+    for (size_t i = 0; i < patches.size(); ++i) {
+      const Patch patch = patches[i];
+      BlendSample(mode, Saturate(colors.At(i, patch)), colors.Glass(i), patch.live,
+                  ColorsOf(0, patch.place, tile));
+    }
+    return;
+  }
+  for (size_t i = 0; i < patches.size(); ++i) {
+    const Patch patch = patches[i];
+    const Vec4 color = Premultiply(Saturate(colors.At(i, patch)));
+    if (patch.place < kTileBlocks) {
+      Lanes<float>* target = ColorsOf(0, patch.place, tile);
+      Store(Select(MaskFromBits(patch.live), color, LoadVec4(target)), target);
+    } else {
+      ReplaceLoose(patch, Vec4(color), tile);
     }
   }
 }
@@ -120,49 +192,15 @@ void SpreadToSamples(int block, Tile& tile) {
   }
 }
 
-void Replace(std::span<const Patch> patches, const BatchColors& colors, Tile& tile) {
-  const Encoding encoding = tile.frame->encoding;
-  for (size_t i = 0; i < patches.size(); ++i) {
-    const Patch patch = patches[i];
-    const Mask live = MaskFromBits(patch.live);
-    if (tile.color.encodes_directly) {
-      Lanes<int32_t>& target = tile.color.encoded[patch.place];
-      Store(Select(live, Encode(colors[i], encoding), Int(target)), target);
-    } else if (patch.place < kTileBlocks) {
-      OpenBlock(patch.place, tile);
-      Lanes<float>* target = ColorsOf(0, patch.place, tile);
-      Store(Select(live, Premultiply(Saturate(colors[i])), LoadVec4(target)), target);
-    } else {
-      ReplaceLoose(patch, Premultiply(Saturate(colors[i])), tile);
-    }
-  }
+void Merge(const DrawPlan& draw, std::span<const Patch> patches, const BatchColors& colors,
+           const SampleCoverage* coverage, Tile& tile) {
+  MergeColors(draw, patches, BatchColors(colors), coverage, tile);
 }
 
-void BlendOnto(Blend mode, std::span<const Patch> patches, const BatchColors& batch_colors,
-               const SampleCoverage& coverage, Tile& tile) {
-  const BatchColors colors = batch_colors;
-  const int samples = tile.frame->samples.color_count;
-  for (size_t i = 0; i < patches.size(); ++i) {
-    const Patch patch = patches[i];
-    const int block = patch.place;
-    if (block >= kTileBlocks) {
-      BlendLoose(patch, colors, i, tile);
-      continue;
-    }
-    OpenBlock(block, tile);
-    bool samples_differ = tile.color.forms[block] == Form::kAllSamples;
-    for (int sample = 0; samples > 1 && sample < samples; ++sample) {
-      samples_differ |= coverage[i][sample] != patch.live;
-    }
-    if (!samples_differ) {
-      BlendSample(mode, colors, i, patch.live, ColorsOf(0, block, tile));
-      continue;
-    }
-    SplitSamples(block, tile);
-    for (int sample = 0; sample < samples; ++sample) {
-      BlendSample(mode, colors, i, coverage[i][sample], ColorsOf(sample, block, tile));
-    }
-  }
+void MergeFromPlanes(const DrawPlan& draw, std::span<const Patch> patches,
+                     const SampleCoverage* coverage, Tile& tile) {
+  const PlaneColors colors(SharedPlanes(patches[0].slot, tile), draw.keeps_alpha);
+  MergeColors(draw, patches, colors, coverage, tile);
 }
 
 RASTRUM_SIMD_END

@@ -70,7 +70,8 @@ class Clipper {
  public:
   Clipper(const PrimitiveList& cluster, std::span<const VertexLanes> shaded, const DrawPlan& draw,
           const Box& band)
-      : cluster_(cluster),
+      : header_(*cluster.header),
+        vertices_(header_.At(0)),
         shaded_(shaded),
         draw_(draw),
         band_(band),
@@ -79,55 +80,45 @@ class Clipper {
                  {0, static_cast<double>(band.x0), 1},
                  {0, static_cast<double>(band.x1), -1},
                  {1, static_cast<double>(band.y0), 1},
-                 {1, static_cast<double>(band.y1), -1}}},
-        old_vertices_(static_cast<int>(shaded.size()) * kLanes) {
+                 {1, static_cast<double>(band.y1), -1}}} {
     pieces_.reserve(kClusterPrimitives);
   }
 
-  void Add(int primitive) {
+  void Add(const Indices& primitive) {
     std::array<int, 3> corners{};
     bool all_inside = true;
     for (int i = 0; i < 3; ++i) {
-      corners[i] = cluster_.corner_groups[primitive / kLanes].offsets[i][primitive % kLanes] /
-                   static_cast<int>(sizeof(ScreenVertex));
-      all_inside &= cluster_.vertices[corners[i]].x != ScreenVertex::kOutside;
+      corners[i] = primitive.byte_offsets[i] / static_cast<int>(sizeof(ScreenVertex));
+      all_inside &= vertices_[corners[i]].x != ScreenVertex::kOutside;
     }
-    const int32_t mesh_index = cluster_.mesh_indices[primitive / kLanes][primitive % kLanes];
     if (all_inside) {
-      pieces_.push_back({corners, mesh_index});
+      pieces_.push_back(primitive);
     } else {
-      AddClipped(corners, mesh_index);
+      AddClipped(corners, primitive.in_cluster);
     }
   }
 
   PrimitiveList Finish(Arena& arena) const {
     if (pieces_.empty()) return {};
-    const int count = static_cast<int>(pieces_.size());
-    const int groups = (count + kLanes - 1) / kLanes;
-    auto* corner_groups = arena.Allocate<CornerGroup>(groups);
-    auto* mesh_indices = arena.Allocate<Lanes<int32_t>>(groups);
-    for (int i = 0; i < groups * kLanes; ++i) {
-      const Piece& piece = pieces_[std::min(i, count - 1)];
-      mesh_indices[i / kLanes][i % kLanes] = piece.mesh_index;
-      for (int corner = 0; corner < 3; ++corner) {
-        corner_groups[i / kLanes].offsets[corner][i % kLanes] =
-            static_cast<uint16_t>(piece.corners[corner] * sizeof(ScreenVertex));
-      }
-    }
-    return {AllVertices(arena), corner_groups, mesh_indices, count};
+    auto* indices = arena.Allocate<Indices>(pieces_.size() + kLanes);
+    std::fill_n(std::ranges::copy(pieces_, indices).out, kLanes, pieces_.back());
+    return {AllVertices(arena), indices, static_cast<int>(pieces_.size())};
   }
 
  private:
-  struct Piece {
-    std::array<int, 3> corners;
-    int32_t mesh_index;
-  };
   struct NewVertex {
     ScreenVertex screen;
     std::array<float, kMaxVaryings + 1> values;
   };
 
-  void AddClipped(const std::array<int, 3>& corners, int32_t mesh_index) {
+  void AddPiece(int a, int b, int c, uint16_t in_cluster) {
+    const auto offset = [](int index) {
+      return static_cast<uint16_t>(index * sizeof(ScreenVertex));
+    };
+    pieces_.push_back({{offset(a), offset(b), offset(c)}, in_cluster});
+  }
+
+  void AddClipped(const std::array<int, 3>& corners, uint16_t in_cluster) {
     const int corner_count = draw_.mesh->corners;
     Polygon polygon;
     for (int i = 0; i < corner_count; ++i) {
@@ -152,16 +143,16 @@ class Clipper {
     }
     if (corner_count < 3) {
       const int last = indices[corner_count - 1];
-      pieces_.push_back({{indices[0], last, last}, mesh_index});
+      AddPiece(indices[0], last, last, in_cluster);
     }
     for (int i = 2; i < polygon.size; ++i) {
-      pieces_.push_back({{indices[0], indices[i - 1], indices[i]}, mesh_index});
+      AddPiece(indices[0], indices[i - 1], indices[i], in_cluster);
     }
   }
 
   // A vertex that was inside keeps its place and its bits. Any other is projected here.
   int IndexOf(const ClipVertex& vertex, const std::array<int, 3>& corners) {
-    if (vertex.index != kNew && cluster_.vertices[vertex.index].x != ScreenVertex::kOutside) {
+    if (vertex.index != kNew && vertices_[vertex.index].x != ScreenVertex::kOutside) {
       return vertex.index;
     }
     const glm::dvec4& p = vertex.position;
@@ -169,7 +160,7 @@ class Clipper {
       return static_cast<int32_t>(std::nearbyint(std::clamp(pixels, low, high) * kSubpixels));
     };
     NewVertex made{{snap(p.x / p.w, band_.x0, band_.x1), snap(p.y / p.w, band_.y0, band_.y1),
-                    static_cast<float>(std::clamp(p.z / p.w, 0.0, 1.0)), 0},
+                    static_cast<float>(std::clamp(p.z / p.w, 0.0, 1.0)), vertices_[0].mirrored},
                    {static_cast<float>(1 / p.w)}};
     for (int varying = 0; draw_.quads > 0 && varying < draw_.shader.layout.varyings; ++varying) {
       double value = 0;
@@ -180,35 +171,33 @@ class Clipper {
       made.values[varying + 1] = static_cast<float>(value / p.w);
     }
     new_vertices_.push_back(made);
-    return old_vertices_ + static_cast<int>(new_vertices_.size()) - 1;
+    return header_.count + static_cast<int>(new_vertices_.size()) - 1;
   }
 
-  const ScreenVertex* AllVertices(Arena& arena) const {
-    if (new_vertices_.empty()) return cluster_.vertices;
-    const auto old_count = static_cast<size_t>(old_vertices_);
-    const size_t count = old_count + new_vertices_.size();
-    auto* all = arena.Allocate<ScreenVertex>(count * (1 + draw_.quads));
-    for (int part = 0; part <= draw_.quads; ++part) {
-      ScreenVertex* out = all + part * count;
-      std::memcpy(out, cluster_.vertices + part * old_count, old_count * sizeof(ScreenVertex));
-      out += old_count;
+  const VertexHeader* AllVertices(Arena& arena) const {
+    if (new_vertices_.empty()) return &header_;
+    VertexHeader longer = header_;
+    longer.count += static_cast<int32_t>(new_vertices_.size());
+    VertexHeader* all = AllocateVertices(longer, draw_.quads, arena);
+    ScreenVertex* out = all->vertices();
+    for (ptrdiff_t part = 0; part <= draw_.quads; ++part) {
+      out = std::copy_n(vertices_ + part * header_.count, header_.count, out);
       for (const NewVertex& made : new_vertices_) {
         const void* source = part == 0 ? static_cast<const void*>(&made.screen)
                                        : &made.values[size_t{4} * (part - 1)];
         std::memcpy(out++, source, sizeof(ScreenVertex));
       }
     }
-    for (size_t i = 0; i < count; ++i) all[i].quad_stride = static_cast<int32_t>(count);
     return all;
   }
 
-  const PrimitiveList& cluster_;
+  const VertexHeader& header_;
+  const ScreenVertex* vertices_;
   std::span<const VertexLanes> shaded_;
   const DrawPlan& draw_;
   Box band_;
   std::array<ClipPlane, 6> planes_;
-  int old_vertices_;
-  std::vector<Piece> pieces_;
+  std::vector<Indices> pieces_;
   std::vector<NewVertex> new_vertices_;
 };
 
@@ -217,7 +206,7 @@ class Clipper {
 PrimitiveList Clip(const PrimitiveList& cluster, std::span<const VertexLanes> shaded,
                    const DrawPlan& draw, const Box& guard_band, Arena& arena) {
   Clipper clipper(cluster, shaded, draw, guard_band);
-  for (int primitive = 0; primitive < cluster.count; ++primitive) clipper.Add(primitive);
+  for (int i = 0; i < cluster.count; ++i) clipper.Add(cluster.indices[i]);
   return clipper.Finish(arena);
 }
 

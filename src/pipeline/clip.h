@@ -19,11 +19,16 @@ namespace rastrum {
 inline constexpr int kMaxClippedPrimitives = 7 * kClusterPrimitives;
 
 struct PrimitiveList {
-  const ScreenVertex* vertices;
-  const CornerGroup* corner_groups;
-  const Lanes<int32_t>* mesh_indices;
+  const VertexHeader* header;
+  const Indices* indices;  // readable up to a multiple of kLanes
   int count;
 };
+
+// Makes room for `header.count` vertices and their quads.
+inline VertexHeader* AllocateVertices(const VertexHeader& header, int quads, Arena& arena) {
+  const size_t bytes = sizeof(header) + sizeof(ScreenVertex) * header.count * (1 + quads);
+  return new (arena.Allocate<std::byte>(bytes)) VertexHeader(header);
+}
 
 // `shaded` holds the cluster's raster-space positions and varyings. The result lives in `arena`.
 PrimitiveList Clip(const PrimitiveList& cluster, std::span<const VertexLanes> shaded,

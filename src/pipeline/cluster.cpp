@@ -111,8 +111,8 @@ class ClusterBuilder {
   void Build() {
     const size_t count = (primitives_.size() + kClusterPrimitives - 1) / kClusterPrimitives;
     result_.clusters.resize(count);
-    result_.corner_groups.resize(count * kClusterGroups);
-    result_.mesh_indices.resize(count * kClusterGroups);
+    result_.indices.resize(count * kClusterPrimitives);
+    result_.mesh_indices.resize(count * kClusterPrimitives);
     result_.bounds.assign((count + kLanes - 1) / kLanes, BoundsGroup{});
     ParallelForRanges(count, kClustersPerTask, [this](size_t begin, size_t end) {
       for (size_t cluster = begin; cluster < end; ++cluster) NumberCorners(cluster);
@@ -135,8 +135,7 @@ class ClusterBuilder {
   }
 
   uint16_t& Offset(size_t cluster, size_t primitive, int corner) {
-    return result_.corner_groups[cluster * kClusterGroups + primitive / kLanes]
-        .offsets[corner][primitive % kLanes];
+    return result_.indices[cluster * kClusterPrimitives + primitive].byte_offsets[corner];
   }
 
   void NumberCorners(size_t cluster) {
@@ -150,8 +149,8 @@ class ClusterBuilder {
         if (corner < result_.corners) number = numbering.NumberOf(primitive.vertices[corner]);
         Offset(cluster, i, corner) = static_cast<uint16_t>(number * sizeof(ScreenVertex));
       }
-      result_.mesh_indices[cluster * kClusterGroups + i / kLanes][i % kLanes] =
-          primitive.mesh_index;
+      result_.indices[cluster * kClusterPrimitives + i].in_cluster = static_cast<uint16_t>(i);
+      result_.mesh_indices[cluster * kClusterPrimitives + i] = primitive.mesh_index;
     }
     result_.clusters[cluster] = {0,
                                  static_cast<uint16_t>((numbering.count() + kLanes - 1) / kLanes),

@@ -17,7 +17,7 @@
 namespace rastrum {
 
 inline constexpr int kClusterPrimitives = 128;
-inline constexpr int kClusterGroups = kClusterPrimitives / kLanes;
+
 inline constexpr int kMaxClusterVertices = 3 * kClusterPrimitives;
 
 struct Cluster {
@@ -37,9 +37,9 @@ struct ClusteredMesh {
   AttributeRows rows;
   std::vector<Cluster> clusters;
   BulkVector<BoundsGroup> bounds;
-  BulkVector<Lanes<float>> vertex_rows;     // rows.count for each group of vertices
-  BulkVector<CornerGroup> corner_groups;    // kClusterGroups for each cluster
-  BulkVector<Lanes<int32_t>> mesh_indices;  // likewise: each primitive's index in the Mesh
+  BulkVector<Lanes<float>> vertex_rows;  // rows.count for each group of vertices
+  BulkVector<Indices> indices;           // kClusterPrimitives for each cluster
+  BulkVector<int32_t> mesh_indices;      // likewise: each primitive's index in the Mesh
 };
 
 // Built by the first call and kept with the mesh. If the draw's result does not depend on the

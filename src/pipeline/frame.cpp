@@ -67,10 +67,10 @@ class Frame {
     ParallelFor(jobs_.size(), [&](size_t job, int worker) {
       if (!within_budget()) return;
       Workspace& workspace = *workspaces_[worker];
-      const size_t before = workspace.bins.arena().used_bytes();
+      const size_t before = workspace.bins.used_bytes();
       workspace.bins.BeginJob(job, plan_.draws[jobs_[job].draw]);
       run_geometry(plan_, jobs_[job], tiles.PixelsOfTiles(), workspace);
-      used_bytes += workspace.bins.arena().used_bytes() - before;
+      used_bytes += workspace.bins.used_bytes() - before;
     });
     return within_budget();
   }
@@ -84,9 +84,7 @@ class Frame {
       Workspace& workspace = *workspaces_[worker];
       workspace.runs.clear();
       for (const auto& binner : workspaces_) {
-        for (const Run* run = binner->bins.FirstRun(x, y); run != nullptr; run = run->next) {
-          workspace.runs.push_back({0, run});
-        }
+        for (const Run& run : binner->bins.RunsOf(x, y)) workspace.runs.push_back({0, &run});
       }
       SortRuns(plan_, workspace.runs);
       draw_tile(plan_, x, y, workspace);

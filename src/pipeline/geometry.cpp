@@ -10,12 +10,15 @@ constexpr int kMostTilesForWholeCluster = 2;
 // A cluster over no more tiles than this gets runs of its own, which can be skipped if hidden.
 constexpr int kMostTilesForOwnRuns = 16;
 
+bool IsBinnedWhole(const Footprint& footprint) {
+  return footprint.pixels.Tiles().area() <= kMostTilesForWholeCluster;
+}
+
 void BinCluster(const FramePlan& frame, const DrawPlan& draw, const InstancePlan& instance,
                 int cluster, const Footprint& footprint, const Footprint& anywhere,
                 Workspace& workspace) {
   Bins& bins = workspace.bins;
-  const int tiles = footprint.pixels.Tiles().area();
-  if (tiles <= kMostTilesForWholeCluster) {
+  if (IsBinnedWhole(footprint)) {
     if (!draw.any_order) bins.CloseRuns(anywhere);
     bins.AddCluster(instance, cluster, footprint);
     return;
@@ -24,8 +27,8 @@ void BinCluster(const FramePlan& frame, const DrawPlan& draw, const InstancePlan
   const PrimitiveList list =
       ProjectCluster(frame, draw, instance, cluster, workspace, bins.arena());
   const int count =
-      Assemble(frame, draw, instance, list, anywhere.pixels, workspace, workspace.assembled.data());
-  const bool own_runs = draw.any_order && tiles <= kMostTilesForOwnRuns;
+      Assemble(frame, draw, list, anywhere.pixels, workspace, workspace.assembled.data());
+  const bool own_runs = draw.any_order && footprint.pixels.Tiles().area() <= kMostTilesForOwnRuns;
   if (own_runs) bins.CloseRuns(anywhere);
   bins.AddPrimitives(std::span(workspace.assembled).first(count), workspace.survivor_tiles.data());
   if (own_runs) bins.CloseRuns(footprint);
@@ -53,6 +56,9 @@ void RunGeometry(const FramePlan& frame, const GeometryJob& job, const Box& regi
       if (kept == nullptr)
         kept = new (workspace.bins.arena().Allocate<InstancePlan>()) auto(planned);
       const int lane = TakeLane(visible);
+      if (visible != 0 && !IsBinnedWhole(footprints[std::countr_zero(visible)])) {
+        PrefetchCluster(*draw.mesh, group * kLanes + std::countr_zero(visible));
+      }
       BinCluster(frame, draw, *kept, group * kLanes + lane, footprints[lane], anywhere, workspace);
     }
   }

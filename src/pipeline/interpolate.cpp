@@ -3,38 +3,11 @@
 // In: patches of fragments. Out: their varyings and the derivatives of those, in tile.fragments.
 // A varying divided by w is linear across the screen, and so is 1 / w. Each is made a plane once
 // for each visible primitive and tile; a fragment evaluates both and divides.
+#include "pipeline/planes.h"
 #include "pipeline/stages.h"
 
 RASTRUM_SIMD_BEGIN
 namespace {
-
-using QuadPlane = Plane<std::array<float, 4>>;
-
-// Where all lanes show one primitive, its planes are broadcast.
-struct SharedPlanes {
-  const QuadPlane* planes;
-
-  RASTRUM_INLINE Plane<Vec4> operator[](int quad) const {
-    const auto& [origin, per_x, per_y] = planes[quad];
-    return {{origin[0], origin[1], origin[2], origin[3]},
-            {per_x[0], per_x[1], per_x[2], per_x[3]},
-            {per_y[0], per_y[1], per_y[2], per_y[3]}};
-  }
-};
-
-// Otherwise each lane loads its own.
-struct LanePlanes {
-  const QuadPlane* planes;
-  const Lanes<int32_t>& byte_offsets;
-
-  RASTRUM_INLINE Vec4 Load(const std::array<float, 4>& first) const {
-    const auto* base = reinterpret_cast<const std::byte*>(&first);
-    return LoadQuads([&](int lane) { return base + static_cast<uint32_t>(byte_offsets[lane]); });
-  }
-  RASTRUM_INLINE Plane<Vec4> operator[](int quad) const {
-    return {Load(planes[quad].origin), Load(planes[quad].per_x), Load(planes[quad].per_y)};
-  }
-};
 
 // In pixels from the tile's first.
 RASTRUM_INLINE Vec2 PixelsOf(Patch patch, const Tile& tile) {
@@ -44,10 +17,6 @@ RASTRUM_INLINE Vec2 PixelsOf(Patch patch, const Tile& tile) {
   const Int row = place >> (4 + kTileBits - kBlockBits) & (kBlocksAcross - 1);
   return {ToFloat(column << kBlockBits | (place & 3)),
           ToFloat(row << kBlockBits | (place >> kBlockBits & 3))};
-}
-
-RASTRUM_INLINE Vec4 ValueAt(const Plane<Vec4>& plane, const Vec2& pixel) {
-  return plane.origin + (plane.per_x * pixel.x + plane.per_y * pixel.y);
 }
 
 // Quad 0 holds 1 / w and varyings 0 to 2, so the rows that it fills start one early.
@@ -111,13 +80,13 @@ void MakePlanes(std::span<const int32_t> slots, Tile& tile) {
     const auto weigh = [&](const Lanes<float>& weight, Quad value) {
       return QuadOf(weight[lane]) * value;
     };
-    const int quads = draws[primitive.draw].quads;
-    const ptrdiff_t quad_stride = primitive.corners[0]->quad_stride;
+    const int quads = draws[tile.DrawOf(static_cast<int32_t>(slot))].quads;
+    const ptrdiff_t quad_stride = primitive.header->count;
     for (int quad = 0; quad < quads; ++quad) {
       const ptrdiff_t offset = (quad + 1) * quad_stride;
-      const Quad first = LoadQuad(primitive.corners[0] + offset) * facing;
-      const Quad to_second = LoadQuad(primitive.corners[1] + offset) * facing - first;
-      const Quad to_third = LoadQuad(primitive.corners[2] + offset) * facing - first;
+      const Quad first = LoadQuad(primitive.Corner(0) + offset) * facing;
+      const Quad to_second = LoadQuad(primitive.Corner(1) + offset) * facing - first;
+      const Quad to_third = LoadQuad(primitive.Corner(2) + offset) * facing - first;
       const auto& [second, third, unused] = weights;
       QuadPlane& plane = all_planes[slot * stride + quad];
       StoreQuad(first + (weigh(second.origin, to_second) + weigh(third.origin, to_third)),
@@ -145,8 +114,7 @@ void Interpolate(const DrawPlan& draw, std::span<const Patch> patches, Tile& til
     Store(centre.y, out[i].y);
   }
   if (one_primitive) {
-    return InterpolateRun(layout, SharedPlanes{planes + ptrdiff_t{first_slot} * stride}, patches,
-                          tile, out);
+    return InterpolateRun(layout, SharedPlanes(first_slot, tile), patches, tile, out);
   }
 
   std::array<Lanes<int32_t>, kBatchGroups> offsets;
@@ -157,8 +125,7 @@ void Interpolate(const DrawPlan& draw, std::span<const Patch> patches, Tile& til
   for (size_t i = 0; i < patches.size(); ++i) {
     const std::span<const Patch> one(&patches[i], 1);
     if (patches[i].slot != kNoSlot) {
-      InterpolateRun(layout, SharedPlanes{planes + ptrdiff_t{patches[i].slot} * stride}, one, tile,
-                     out + i);
+      InterpolateRun(layout, SharedPlanes(patches[i].slot, tile), one, tile, out + i);
     } else {
       InterpolateRun(layout, LanePlanes{planes, offsets[i]}, one, tile, out + i);
     }

@@ -140,6 +140,8 @@ DrawPlan PlanDraw(const Draw& draw, const FramePlan& frame) {
 
   plan.shader = draw.shader.Bind(plan.uniforms, frame.isa);
   CheckLayout(plan.shader.layout);
+  plan.has_alpha = !plan.shader.layout.varyings_are_color || plan.shader.layout.varyings > 3;
+  plan.keeps_alpha = plan.has_alpha && (plan.blends || !draw.state.alpha_cutoff);
   const bool shaded = !frame.target->color.empty() || draw.state.alpha_cutoff;
   plan.quads = shaded ? plan.shader.layout.varyings / 4 + 1 : 0;
   return plan;
@@ -225,8 +227,7 @@ InstancePlan PlanInstance(const DrawPlan& draw, int instance) {
                        .mirrored = mirrored,
                        .index = instance},
           .to_raster = draw.shader.layout.moves_vertices ? draw.clip_to_raster
-                                                         : draw.world_to_raster * object_to_world,
-          .first_order = draw.first_order + instance * draw.primitives_per_instance};
+                                                         : draw.world_to_raster * object_to_world};
 }
 
 }  // namespace rastrum

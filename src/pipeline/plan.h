@@ -29,6 +29,8 @@ struct DrawPlan {
   int quads;       // of interpolated values at each vertex; 0 if nothing is shaded
   int half_width;  // of points and lines, in subpixels
   bool blends;
+  bool has_alpha;    // the shader gives one
+  bool keeps_alpha;  // and it goes into the picture
   // The closest fragment wins and nothing is blended, so primitives may be drawn in any order.
   bool any_order;
   // Consecutive any_order draws share a phase, and may be mixed.
@@ -70,7 +72,6 @@ struct InstancePlan {
   InstanceUniforms uniforms;
   // From what the vertex stage gives: object space, or clip space if the shader moves vertices.
   glm::mat4 to_raster;
-  int32_t first_order;
 };
 
 InstancePlan PlanInstance(const DrawPlan& draw, int instance);

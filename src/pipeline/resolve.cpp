@@ -71,7 +71,7 @@ Ids IdsOf(int32_t slot, const Tile& tile) {
   const std::vector<DrawPlan>& draws = tile.frame->draws;
   const int32_t order = tile.OrderOf(slot);
   const DrawPlan& draw =
-      slot >= 0 ? draws[tile.primitives[slot].draw]
+      slot >= 0 ? draws[tile.DrawOf(slot)]
                 : *(std::ranges::upper_bound(draws, order, {}, &DrawPlan::first_order) - 1);
   const int32_t within = order - draw.first_order;
   return {1 + draw.first_instance + within / draw.primitives_per_instance,

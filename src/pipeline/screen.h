@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -58,19 +59,35 @@ struct ScreenVertex {
   int32_t x;  // in subpixels
   int32_t y;
   float depth;
-  int32_t quad_stride;  // from here to its first quad, and on to the next, in quads
+  int32_t mirrored;  // -1 if the instance is, otherwise 0
 };
 
-// A triangle, line or point that may cover a sample. Lines and points repeat their last corner.
-struct Primitive {
-  std::array<const ScreenVertex*, 3> corners;
-  int32_t order;  // its turn in the frame, which is also its id. Clipped pieces share it.
+// What a cluster's array of ScreenVertex starts with.
+struct alignas(64) VertexHeader {
+  int32_t count;  // so also the way from a vertex to its first quad, and on to the next
   int32_t draw;
+  int32_t instance;
+  int32_t cluster;
+
+  ScreenVertex* vertices() { return reinterpret_cast<ScreenVertex*>(this + 1); }
+  const ScreenVertex* At(uint16_t byte_offset) const {
+    return reinterpret_cast<const ScreenVertex*>(reinterpret_cast<const std::byte*>(this + 1) +
+                                                 byte_offset);
+  }
 };
 
-// Sixteen primitives whose vertices lie in one array.
-struct CornerGroup {
-  std::array<Lanes<uint16_t>, 3> offsets;  // in bytes from the first ScreenVertex
+// A triangle, line or point of a cluster. Lines and points repeat their last corner.
+struct Indices {
+  std::array<uint16_t, 3> byte_offsets;  // among the cluster's ScreenVertex
+  uint16_t in_cluster;                   // the pieces of a clipped triangle share this
+};
+
+// One that may cover a sample.
+struct Primitive {
+  const VertexHeader* header;
+  Indices indices;
+
+  const ScreenVertex* Corner(int corner) const { return header->At(indices.byte_offsets[corner]); }
 };
 
 }  // namespace rastrum

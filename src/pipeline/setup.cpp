@@ -8,6 +8,7 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
+template <bool kMayBeLarge>
 class SetupStage {
  public:
   RASTRUM_INLINE SetupStage(const DrawPlan& draw, Tile& tile)
@@ -17,12 +18,22 @@ class SetupStage {
         origin_x_(tile.pixels.x0 * kSubpixels + kSubpixels / 2),
         origin_y_(tile.pixels.y0 * kSubpixels + kSubpixels / 2) {}
 
+  RASTRUM_INLINE void Run(const Corners& corners, Weights& weights) {
+    if (draw_.mesh->corners == 3) {
+      Triangles(corners, weights);
+    } else {
+      LinesOrPoints(corners, weights);
+    }
+    Depth(corners, weights);
+  }
+
+ private:
   RASTRUM_INLINE void Triangles(const Corners& corners, Weights& weights) {
-    const auto& [x, y, depth] = corners;
-    const Float area = SignedArea(corners);
+    const auto& [x, y, depth, mirrored] = corners;
+    const Float area = SignedArea<kMayBeLarge>(corners);
     const Mask clockwise = area > 0.F;
     const Float inverse_area = 1.F / Abs(area);
-    Store(Select(clockwise, -1.F, 1.F), weights.facing);
+    Store(Select(FacingArea(corners, area) > 0.F, 1.F, -1.F), weights.facing);
 
     // The edge function of the side opposite a corner, over the area, is that corner's weight.
 #pragma GCC unroll 3
@@ -42,7 +53,7 @@ class SetupStage {
   // row if it is steep. A point is a square. Where a side passes through pixel centres, they go to
   // the right and lower sides, so a thin one gets the pixel that it lies in.
   RASTRUM_INLINE void LinesOrPoints(const Corners& corners, Weights& weights) {
-    const auto& [x, y, depth] = corners;
+    const auto& [x, y, depth, mirrored] = corners;
     const Int dx = x[1] - x[0];
     const Int dy = y[1] - y[0];
     const Mask steep = Abs(dy) > Abs(dx);
@@ -91,17 +102,18 @@ class SetupStage {
     Store(Max(Max(depth[0], depth[1]), depth[2]), setup_.nearest);
   }
 
- private:
   // Inside is where a * (x - x0) + b * (y - y0) + bias >= 0. Returns that at the tile's first
   // pixel, without the bias.
   RASTRUM_INLINE Float SetEdge(int index, Int a, Int b, Int x0, Int y0, Int bias) {
     Setup::Edge& edge = setup_.edges[index];
-    const Long value = ExactDot(a, origin_x_ - x0, b, origin_y_ - y0, bias);
+    const Long value = ExactDot<kMayBeLarge>(a, origin_x_ - x0, b, origin_y_ - y0, bias);
 
     // A step of one pixel adds a multiple of 256, so the low 8 bits never change the sign, and
     // are shifted out. An edge too far away to fit keeps its sign over the whole tile.
-    const Int origin = (RoundToInt(Clamp(value.high, -64.F, 64.F)) << (32 - kSubpixelBits)) +
-                       (value.low >> kSubpixelBits);
+    Int origin = value.low >> kSubpixelBits;
+    if constexpr (kMayBeLarge) {
+      origin = origin + (RoundToInt(Clamp(value.high, -64.F, 64.F)) << (32 - kSubpixelBits));
+    }
     Int lowest = origin;
     Int highest = origin;
     if (samples_.count == 1) {
@@ -120,7 +132,7 @@ class SetupStage {
     Store(b, edge.per_y);
     Store(lowest + (Min(a, 0) + Min(b, 0)) * (kBlockSide - 1), edge.lowest);
     Store(highest + (Max(a, 0) + Max(b, 0)) * (kBlockSide - 1), edge.highest);
-    return value.ToNearest() - ToFloat(bias);
+    return value.rounded - ToFloat(bias);
   }
 
   static RASTRUM_INLINE void SetWeight(Float value, Int a, Int b, Float scale,
@@ -162,23 +174,19 @@ LaneBits SkipHidden(const DrawPlan& draw, Mask spans_tile, LaneBits live, Tile& 
 
 void SetUp(const DrawPlan& draw, int first_slot, int count, Tile& tile) {
   const Primitive* primitives = &tile.primitives[first_slot];
-  Corners corners;
-  LoadCorner(
-      0, [&](int lane) { return primitives[lane].corners[0]; }, corners);
-  LoadCorner(
-      1, [&](int lane) { return primitives[lane].corners[1]; }, corners);
-  LoadCorner(
-      2, [&](int lane) { return primitives[lane].corners[2]; }, corners);
+  const Corners corners = LoadCorners(
+      draw.mesh->corners, [&](int lane, int corner) { return primitives[lane].Corner(corner); });
 
+  // 32 bits hold the products of primitives that are well under the size of a tile.
   Setup& setup = tile.setup;
   Weights& weights = tile.weights[first_slot / kLanes];
-  SetupStage stage(draw, tile);
-  if (draw.mesh->corners == 3) {
-    stage.Triangles(corners, weights);
+  const auto& [x, y, depth, mirrored] = corners;
+  const Int extent = Abs(x[1] - x[0]) | Abs(x[2] - x[0]) | Abs(y[1] - y[0]) | Abs(y[2] - y[0]);
+  if (All((extent | draw.half_width) < kTileSide * kSubpixels / 2)) {
+    SetupStage<false>(draw, tile).Run(corners, weights);
   } else {
-    stage.LinesOrPoints(corners, weights);
+    SetupStage<true>(draw, tile).Run(corners, weights);
   }
-  stage.Depth(corners, weights);
 
   const Box& pixels = tile.pixels;
   const WideBox box =

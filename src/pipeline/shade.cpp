@@ -7,8 +7,6 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
-using Batch = std::array<Patch, kBatchGroups>;
-
 BatchColors Shade(const DrawPlan& draw, std::span<const Patch> patches, bool alpha_only,
                   Tile& tile) {
   Interpolate(draw, patches, tile);
@@ -19,85 +17,83 @@ BatchColors Shade(const DrawPlan& draw, std::span<const Patch> patches, bool alp
         {&draw.uniforms, alpha_only, static_cast<int>(patches.size()), tile.fragments.data()});
   }
   return {tile.fragments.data(), layout.varyings_are_color,
-          !layout.varyings_are_color || layout.varyings > 3, layout.transmits};
+          alpha_only ? draw.has_alpha : draw.keeps_alpha, layout.transmits};
 }
 
-void MakePlanesOfStamps(const StampList& list, Tile& tile) {
-  LaneBits used = 0;
-  for (const Stamp stamp : list.used()) used |= 1U << stamp.lane;
-  const size_t count = StoreChosen(LaneIndex() + tile.setup.first_slot, MaskFromBits(used),
-                                   tile.visible_slots.data());
-  MakePlanes(std::span(tile.visible_slots).first(count), tile);
+std::span<const Patch> FirstBatch(std::span<const Patch> patches) {
+  return patches.first(std::min<size_t>(patches.size(), kBatchGroups));
 }
 
-RASTRUM_INLINE std::span<const Patch> PatchesOf(const StampList& list, int first, const Tile& tile,
-                                                Batch& batch) {
-  const int count = std::min(list.count - first, kBatchGroups);
-  for (int i = 0; i < count; ++i) {
-    const Stamp stamp = list.stamps[first + i];
-    batch[i] = {tile.setup.first_slot + stamp.lane, stamp.pixels, stamp.block};
-  }
-  return std::span(batch).first(count);
-}
-
-// The samples of a layer that show the same primitive as sample 0 does.
-SampleCoverage CoverageInLayer(std::span<const Patch> patches, const Tile& tile) {
-  SampleCoverage coverage;
-  const int samples = tile.frame->samples.color_count;
-  for (size_t i = 0; samples > 1 && i < patches.size(); ++i) {
-    const int block = patches[i].place;
-    for (int sample = 0; block < kTileBlocks && sample < samples; ++sample) {
-      const Mask same = Int(tile.shading[sample][block].slot) == tile.shading[0][block].slot;
-      coverage[i][sample] = patches[i].live & ToBits(same);
+// With several samples, blending takes each patch's coverage from tile.coverage.
+void ShadeAndMerge(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile) {
+  const SampleCoverage* coverage = tile.coverage.data();
+  while (!patches.empty()) {
+    size_t count = 0;
+    if (draw.shader.layout.varyings_are_color && patches[0].slot != kNoSlot) {
+      while (count < patches.size() && patches[count].slot == patches[0].slot) ++count;
     }
+    if (count > 2) {
+      MergeFromPlanes(draw, patches.first(count), coverage, tile);
+    } else {
+      const auto batch = FirstBatch(patches);
+      Merge(draw, batch, Shade(draw, batch, false, tile), coverage, tile);
+      count = batch.size();
+    }
+    patches = patches.subspan(count);
+    coverage += count;
   }
-  return coverage;
+}
+
+// Also makes the planes of their primitives.
+std::span<const Patch> PatchesOf(const StampList& list, Tile& tile) {
+  const int first_slot = tile.setup.first_slot;
+  LaneBits used = 0;
+  Patch* patch = tile.patches.data();
+  for (const Stamp stamp : list.used()) {
+    *patch++ = {first_slot + stamp.lane, stamp.pixels, stamp.block};
+    used |= 1U << stamp.lane;
+  }
+  const size_t count =
+      StoreChosen(LaneIndex() + first_slot, MaskFromBits(used), tile.visible_slots.data());
+  MakePlanes(std::span(tile.visible_slots).first(count), tile);
+  return {tile.patches.data(), patch};
 }
 
 }  // namespace
 
 void ShadePatches(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile) {
-  while (!patches.empty()) {
-    const auto batch = patches.first(std::min<size_t>(patches.size(), kBatchGroups));
-    BatchColors colors = Shade(draw, batch, false, tile);
-    if (draw.blends) {
-      BlendOnto(Blend::kOver, batch, colors, CoverageInLayer(batch, tile), tile);
-    } else {
-      if (draw.state.alpha_cutoff) colors.has_alpha = false;
-      Replace(batch, colors, tile);
+  // In a layer, a block's fragment covers the samples that show the same primitive as sample 0.
+  const int samples = tile.frame->samples.color_count;
+  for (size_t i = 0; draw.blends && samples > 1 && i < patches.size(); ++i) {
+    const int block = patches[i].place;
+    for (int sample = 0; block < kTileBlocks && sample < samples; ++sample) {
+      const Mask same = Int(tile.shading[sample][block].slot) == tile.shading[0][block].slot;
+      tile.coverage[i][sample] = patches[i].live & ToBits(same);
     }
-    patches = patches.subspan(batch.size());
   }
+  ShadeAndMerge(draw, patches, tile);
 }
 
 // Takes the pixels that fail out of their stamps.
 void TestAlpha(const DrawPlan& draw, StampList& list, Tile& tile) {
-  MakePlanesOfStamps(list, tile);
   const float cutoff = draw.state.alpha_cutoff.value_or(0);
-  Batch batch;
-  for (int first = 0; first < list.count; first += kBatchGroups) {
-    const auto patches = PatchesOf(list, first, tile, batch);
-    const BatchColors colors = Shade(draw, patches, true, tile);
-    for (size_t i = 0; i < patches.size(); ++i) {
-      list.stamps[first + i].pixels &= ToBits(colors[i].w >= cutoff);
-    }
+  Stamp* stamp = list.stamps.data();
+  for (auto patches = PatchesOf(list, tile); !patches.empty();) {
+    const auto batch = FirstBatch(patches);
+    const BatchColors colors = Shade(draw, batch, true, tile);
+    for (size_t i = 0; i < batch.size(); ++i)
+      stamp++->pixels &= ToBits(colors.At(i, batch[i]).w >= cutoff);
+    patches = patches.subspan(batch.size());
   }
 }
 
 void ShadeAndBlend(const DrawPlan& draw, const StampList& list, Tile& tile) {
-  MakePlanesOfStamps(list, tile);
-  Batch batch;
-  for (int first = 0; first < list.count; first += kBatchGroups) {
-    const auto patches = PatchesOf(list, first, tile, batch);
-    SampleCoverage coverage;
-    const int samples = tile.frame->samples.color_count;
-    for (int sample = 0; samples > 1 && sample < samples; ++sample) {
-      for (size_t i = 0; i < patches.size(); ++i) {
-        coverage[i][sample] = tile.by_sample[sample].stamps[first + i].pixels;
-      }
-    }
-    BlendOnto(draw.state.blend, patches, Shade(draw, patches, false, tile), coverage, tile);
+  const int samples = tile.frame->samples.color_count;
+  for (int sample = 0; samples > 1 && sample < samples; ++sample) {
+    for (int i = 0; i < list.count; ++i)
+      tile.coverage[i][sample] = tile.by_sample[sample].stamps[i].pixels;
   }
+  ShadeAndMerge(draw, PatchesOf(list, tile), tile);
 }
 
 RASTRUM_SIMD_END

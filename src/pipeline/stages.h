@@ -63,9 +63,8 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
 void PrefetchCluster(const ClusteredMesh& mesh, int cluster);
 
 // assemble.cpp. Returns how many it wrote; their tiles are in workspace.survivor_tiles.
-int Assemble(const FramePlan& frame, const DrawPlan& draw, const InstancePlan& instance,
-             const PrimitiveList& list, const Box& region, Workspace& workspace,
-             Primitive* primitives);
+int Assemble(const FramePlan& frame, const DrawPlan& draw, const PrimitiveList& list,
+             const Box& region, Workspace& workspace, Primitive* primitives);
 
 // setup.cpp
 void SetUp(const DrawPlan& draw, int first_slot, int count, Tile& tile);
@@ -108,7 +107,10 @@ struct BatchColors {
   bool has_alpha;
   bool transmits;
 
-  RASTRUM_INLINE Vec4 operator[](size_t group) const {
+  RASTRUM_INLINE const FragmentLanes* Glass(size_t group) const {
+    return transmits ? &fragments[group] : nullptr;
+  }
+  RASTRUM_INLINE Vec4 At(size_t group, Patch /*patch*/) const {
     const Lanes<float>* rows =
         in_varyings ? fragments[group].varyings.data() : fragments[group].color.data();
     return {LoadVec3(rows), has_alpha ? Float(rows[3]) : Float(1.F)};
@@ -118,11 +120,12 @@ struct BatchColors {
 // blend.cpp
 void SplitSamples(int block, Tile& tile);
 void SpreadToSamples(int block, Tile& tile);
-void Replace(std::span<const Patch> patches, const BatchColors& colors, Tile& tile);
-// For each patch of a batch, the pixels where each sample is covered.
-using SampleCoverage = std::array<std::array<uint16_t, kMaxColorSamples>, kBatchGroups>;
-void BlendOnto(Blend mode, std::span<const Patch> patches, const BatchColors& colors,
-               const SampleCoverage& coverage, Tile& tile);
+// Replaces or blends, as the draw says. With several samples, blending reads `coverage`.
+void Merge(const DrawPlan& draw, std::span<const Patch> patches, const BatchColors& colors,
+           const SampleCoverage* coverage, Tile& tile);
+// The same for patches of one primitive whose varyings are the colour.
+void MergeFromPlanes(const DrawPlan& draw, std::span<const Patch> patches,
+                     const SampleCoverage* coverage, Tile& tile);
 
 // resolve.cpp
 void BeginColor(bool blends, Tile& tile);
@@ -149,14 +152,19 @@ RASTRUM_INLINE Int LiveSlotsOf(Patch patch, const Tile& tile) {
 struct Corners {
   std::array<Int, 3> x, y;
   std::array<Float, 3> depth;
+  Int mirrored;
 };
 
+// address_of(lane, corner) gives a ScreenVertex.
 template <class AddressOf>
-RASTRUM_INLINE void LoadCorner(int corner, const AddressOf& address_of, Corners& corners) {
-  const Vec4 vertex = LoadQuads(address_of);
-  corners.x[corner] = BitsOf(vertex.x);
-  corners.y[corner] = BitsOf(vertex.y);
-  corners.depth[corner] = vertex.z;
+RASTRUM_INLINE Corners LoadCorners(int count, const AddressOf& address_of) {
+  const Vec4 a = LoadQuads([&](int lane) { return address_of(lane, 0); });
+  const Vec4 b = count < 2 ? a : LoadQuads([&](int lane) { return address_of(lane, 1); });
+  const Vec4 c = count < 3 ? b : LoadQuads([&](int lane) { return address_of(lane, 2); });
+  return {{BitsOf(a.x), BitsOf(b.x), BitsOf(c.x)},
+          {BitsOf(a.y), BitsOf(b.y), BitsOf(c.y)},
+          {a.z, b.z, c.z},
+          BitsOf(a.w)};
 }
 
 struct WideBox {
@@ -165,7 +173,7 @@ struct WideBox {
 
 // The pixels of `limit` that have a sample within `reach` subpixels of the corners' box.
 RASTRUM_INLINE WideBox PixelsNear(const Corners& corners, int reach, const Box& limit) {
-  const auto& [x, y, depth] = corners;
+  const auto& [x, y, depth, mirrored] = corners;
   const int up = kSubpixels / 2 - 1 - reach;
   const int down = reach - kSubpixels / 2;
   return {Max((Min(Min(x[0], x[1]), x[2]) + up) >> kSubpixelBits, limit.x0),
@@ -174,26 +182,34 @@ RASTRUM_INLINE WideBox PixelsNear(const Corners& corners, int reach, const Box& 
           Min((Max(Max(y[0], y[1]), y[2]) + down) >> kSubpixelBits, limit.y1)};
 }
 
-// A 64-bit number, as high * 2^32 + low with `low` signed.
+// An edge function or an area, exactly: high * 2^32 + low, with `low` signed.
 struct Long {
   Float high;
   Int low;
-
-  RASTRUM_INLINE Float ToNearest() const { return high * 0x1p32F + ToFloat(low); }
+  Float rounded;
 };
 
-// a * x + b * y + c, exactly, for factors of up to 24 bits. Wrapping integers give the low half.
-// Floats are wrong by far less than 2^31, which is good enough to tell the high half.
+// a * x + b * y + c, for factors of up to 24 bits. Wrapping integers give the low half. Floats are
+// wrong by far less than 2^31, which is good enough to tell the high half.
+template <bool kMayBeLarge>
 RASTRUM_INLINE Long ExactDot(Int a, Int x, Int b, Int y, Int c) {
   const Int low = a * x + b * y + c;
+  if constexpr (!kMayBeLarge) return {0.F, low, ToFloat(low)};
   const Float rough = ToFloat(a) * ToFloat(x) + ToFloat(b) * ToFloat(y);
-  return {Floor((rough - ToFloat(low)) * 0x1p-32F + 0.5F), low};
+  const Float high = Floor((rough - ToFloat(low)) * 0x1p-32F + 0.5F);
+  return {high, low, high * 0x1p32F + ToFloat(low)};
 }
 
 // Twice the area, in subpixels squared. Positive if the corners run clockwise in the picture.
+template <bool kMayBeLarge>
 RASTRUM_INLINE Float SignedArea(const Corners& corners) {
-  const auto& [x, y, depth] = corners;
-  return ExactDot(x[1] - x[0], y[2] - y[0], y[0] - y[1], x[2] - x[0], 0).ToNearest();
+  const auto& [x, y, depth, mirrored] = corners;
+  return ExactDot<kMayBeLarge>(x[1] - x[0], y[2] - y[0], y[0] - y[1], x[2] - x[0], 0).rounded;
+}
+
+// Positive for front faces.
+RASTRUM_INLINE Float FacingArea(const Corners& corners, Float signed_area) {
+  return Select(corners.mirrored < 0, signed_area, -signed_area);
 }
 
 RASTRUM_SIMD_END

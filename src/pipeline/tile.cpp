@@ -62,8 +62,8 @@ void DrawStamps(const DrawPlan& draw, StampList& list, Tile& tile) {
 }
 
 void RasterizeGroup(int first_slot, Tile& tile) {
-  const DrawPlan& draw = tile.frame->draws[tile.primitives[first_slot].draw];
-  SetUp(draw, first_slot, tile.group_sizes[first_slot / kLanes], tile);
+  const DrawPlan& draw = tile.frame->draws[tile.DrawOf(first_slot)];
+  SetUp(draw, first_slot, tile.groups[first_slot / kLanes].size, tile);
   for (LaneBits left = tile.setup.live; left != 0;) {
     left = Traverse(draw, left, tile);
     DrawStamps(draw, tile.partial, tile);
@@ -72,9 +72,9 @@ void RasterizeGroup(int first_slot, Tile& tile) {
 }
 
 // Primitives wait in the table until they fill the lanes.
-void RasterizeFullGroups(Tile& tile) {
+void RasterizeFullGroups(const DrawPlan& draw, Tile& tile) {
   for (; tile.count - tile.rasterized >= kLanes; tile.rasterized += kLanes) {
-    tile.group_sizes[tile.rasterized / kLanes] = kLanes;
+    tile.groups[tile.rasterized / kLanes] = {draw.index, kLanes};
     RasterizeGroup(tile.rasterized, tile);
   }
 }
@@ -83,7 +83,7 @@ void RasterizeRest(Tile& tile) {
   const int waiting = tile.count - tile.rasterized;
   if (waiting == 0) return;
   std::fill_n(&tile.primitives[tile.count], kLanes - waiting, tile.primitives[tile.count - 1]);
-  tile.group_sizes[tile.rasterized / kLanes] = static_cast<uint8_t>(waiting);
+  tile.groups[tile.rasterized / kLanes] = {tile.primitives[tile.rasterized].header->draw, waiting};
   RasterizeGroup(tile.rasterized, tile);
   tile.count = tile.rasterized += kLanes;
 }
@@ -125,10 +125,14 @@ void MakeRoomInTable(const DrawPlan& draw, Tile& tile) {
     tile.primitives.resize(2 * needed);
     tile.visible_slots.resize(2 * needed);
     tile.weights.resize(2 * needed / kLanes);
-    tile.group_sizes.resize(2 * needed / kLanes);
+    tile.groups.resize(2 * needed / kLanes);
     tile.is_visible.resize(2 * needed / kLanes);
   }
   tile.planes.resize(std::max(tile.planes.size(), tile.primitives.size() * tile.frame->most_quads));
+}
+
+bool IsSkipped(const Run& run, const Tile& tile) {
+  return tile.frame->draws[run.draw].any_order && IsHidden(run.footprint, tile);
 }
 
 void PrefetchRun(const Run& run, const FramePlan& frame) {
@@ -142,16 +146,16 @@ void DrawRun(const Run& run, const DrawPlan& draw, Workspace& workspace) {
     MakeRoomInTable(draw, tile);
     const PrimitiveList list =
         ProjectCluster(*tile.frame, draw, *run.instance, run.cluster, workspace, tile.vertices);
-    tile.count += Assemble(*tile.frame, draw, *run.instance, list, tile.pixels, workspace,
-                           &tile.primitives[tile.count]);
-    RasterizeFullGroups(tile);
+    tile.count +=
+        Assemble(*tile.frame, draw, list, tile.pixels, workspace, &tile.primitives[tile.count]);
+    RasterizeFullGroups(draw, tile);
   }
   for (int first = 0; first < run.count; first += kMaxClippedPrimitives) {
     MakeRoomInTable(draw, tile);
     const int count = std::min(run.count - first, kMaxClippedPrimitives);
     std::copy_n(run.primitives + first, count, &tile.primitives[tile.count]);
     tile.count += count;
-    RasterizeFullGroups(tile);
+    RasterizeFullGroups(draw, tile);
   }
 }
 
@@ -184,11 +188,19 @@ void DrawTile(const FramePlan& frame, int tile_x, int tile_y, Workspace& workspa
   BeginTile(workspace.runs, tile);
   const std::span<const SortedRun> runs = workspace.runs;
   const DrawPlan* draw = &frame.draws[runs.front().run->draw];
-  for (size_t i = 0; i < runs.size(); ++i) {
+  for (size_t i = 0, following = 0; i < runs.size(); i = following) {
     const Run& run = *runs[i].run;
     const DrawPlan& next = frame.draws[run.draw];
-    if (next.any_order && IsHidden(run.footprint, tile)) continue;
-    if (i + 1 < runs.size()) PrefetchRun(*runs[i + 1].run, frame);
+    following = i + 1;
+    if (IsSkipped(run, tile)) continue;
+
+    // Look ahead, so that the next run's data is on its way while this one is drawn.
+    while (following < runs.size() && frame.draws[runs[following].run->draw].phase == next.phase &&
+           IsSkipped(*runs[following].run, tile)) {
+      ++following;
+    }
+    if (following < runs.size()) PrefetchRun(*runs[following].run, frame);
+
     if (&next != draw) RasterizeRest(tile);
     if (next.blend_group != draw->blend_group) FinishColors(draw->state.blend, tile);
     draw = &next;

@@ -43,6 +43,8 @@ struct Plane {
   T origin, per_x, per_y;
 };
 
+using QuadPlane = Plane<std::array<float, 4>>;
+
 // Sixteen primitives, ready to be tested against the pixels of one tile.
 struct Setup {
   // A sample is inside where this is not negative.
@@ -95,6 +97,15 @@ struct Patch {
   uint16_t place;  // a block, or kTileBlocks plus the number of a loose group
 };
 
+// The pixels of a patch where each sample is covered.
+using SampleCoverage = std::array<uint16_t, kMaxColorSamples>;
+
+// Sixteen slots hold primitives of one draw.
+struct SlotGroup {
+  int32_t draw;
+  int32_t size;
+};
+
 struct ColorTile {
   // Where a block's colour is.
   enum class Form : uint8_t { kEncoded, kOneSample, kAllSamples };
@@ -116,10 +127,10 @@ struct Tile {
   // The table. Slots below `shaded` are finished, and those from `rasterized` on are waiting.
   int shaded, rasterized, count;
   BulkVector<Primitive> primitives;
-  BulkVector<Weights> weights;  // for each group of sixteen slots
-  BulkVector<uint8_t> group_sizes;
-  BulkVector<Plane<std::array<float, 4>>> planes;  // frame->most_quads for each slot
-  Arena vertices;                                  // of the clusters that were binned whole
+  BulkVector<Weights> weights;   // for each group of sixteen slots
+  BulkVector<SlotGroup> groups;  // likewise
+  BulkVector<QuadPlane> planes;  // frame->most_quads for each slot
+  Arena vertices;                // of the clusters that were binned whole
 
   std::array<VisibilityPlane, kMaxSamples> visibility;
   float farthest;  // no sample is farther than this
@@ -137,7 +148,8 @@ struct Tile {
   // as (sample * kTileBlocks + block) * kLanes + lane.
   alignas(64) std::array<int32_t, kMaxLoose> loose_slots;
   alignas(64) std::array<int32_t, kMaxLoose> loose_places;
-  std::array<Patch, (kMaxColorSamples + 1) * kTileBlocks + 1> patches;
+  std::array<Patch, kLanes * kTileBlocks> patches;
+  std::array<SampleCoverage, kLanes * kTileBlocks> coverage;
   std::vector<std::vector<Patch>> patches_of_draw;
   std::vector<int> draws_with_patches;
   std::array<FragmentLanes, kBatchGroups> fragments;
@@ -146,8 +158,16 @@ struct Tile {
     return patch.place < kTileBlocks ? shading[0][patch.place].slot.data()
                                      : &loose_slots[(patch.place - kTileBlocks) * size_t{kLanes}];
   }
+  int DrawOf(int32_t slot) const { return groups[static_cast<uint32_t>(slot) / kLanes].draw; }
+
+  // A primitive's turn in the frame, which is also its id.
   int32_t OrderOf(int32_t slot) const {
-    return slot >= 0 ? primitives[slot].order : RetiredSlot(slot);
+    if (slot < 0) return RetiredSlot(slot);
+    const auto& [header, indices] = primitives[slot];
+    const DrawPlan& draw = frame->draws[header->draw];
+    return draw.first_order + header->instance * draw.primitives_per_instance +
+           draw.mesh->mesh_indices[static_cast<size_t>(header->cluster) * kClusterPrimitives +
+                                   indices.in_cluster];
   }
 };
 

@@ -27,11 +27,9 @@ RASTRUM_INLINE void StoreVaryings(const VertexLanes& shaded, int count, Float in
 // Clusters are visited in no order that the hardware could foresee.
 void PrefetchCluster(const ClusteredMesh& mesh, int cluster_index) {
   const Cluster& cluster = mesh.clusters[cluster_index];
-  const size_t first_group = static_cast<size_t>(cluster_index) * kClusterGroups;
+
   Prefetch(&mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count],
            sizeof(Lanes<float>) * cluster.vertex_groups * mesh.rows.count);
-  Prefetch(&mesh.corner_groups[first_group], sizeof(CornerGroup) * kClusterGroups);
-  Prefetch(&mesh.mesh_indices[first_group], sizeof(Lanes<int32_t>) * kClusterGroups);
 }
 
 PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
@@ -42,6 +40,8 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
   const ShaderLayout layout = draw.shader.layout;
   const Lanes<float>* input =
       &mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count];
+  const Indices* indices = &mesh.indices[static_cast<size_t>(cluster_index) * kClusterPrimitives];
+  Prefetch(indices, sizeof(Indices) * cluster.primitives);
   const auto shaded = std::span(workspace.shaded_vertices).first(cluster.vertex_groups);
   if (draw.quads > 0 || layout.moves_vertices) {
     draw.shader.kernels.vertex(draw.shader.uniforms.get(),
@@ -50,12 +50,13 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
   }
 
   const int count = cluster.vertex_groups * kLanes;
-  auto* const vertices =
-      arena.Allocate<ScreenVertex>(static_cast<size_t>(count) * (1 + draw.quads));
+  VertexHeader* header = AllocateVertices(
+      {count, draw.index, instance.uniforms.index, cluster_index}, draw.quads, arena);
+  const Float mirrored = FloatFromBits(instance.uniforms.mirrored ? -1 : 0);
   const glm::vec2 band_low(frame.guard_band.x0, frame.guard_band.y0);
   const glm::vec2 band_high(frame.guard_band.x1, frame.guard_band.y1);
   Mask all_inside = MaskFromBits(kAllLanes);
-  ScreenVertex* out = vertices;
+  ScreenVertex* out = header->vertices();
   for (VertexLanes& group : shaded) {
     const Vec4 raster = layout.moves_vertices
                             ? instance.to_raster * LoadVec4(group.clip_position.data())
@@ -72,15 +73,13 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
 
     const Int x = Select(inside, RoundToInt(screen.x * float{kSubpixels}), ScreenVertex::kOutside);
     const Int y = RoundToInt(screen.y * float{kSubpixels});
-    StoreQuads({FloatFromBits(x), FloatFromBits(y), Min(screen.z, 1.F), FloatFromBits(count)}, out);
+    StoreQuads({FloatFromBits(x), FloatFromBits(y), Min(screen.z, 1.F), mirrored}, out);
     StoreVaryings(group, layout.varyings, inverse_w, draw.quads, out, count);
     input += mesh.rows.count;
     out += kLanes;
   }
 
-  const size_t first_group = static_cast<size_t>(cluster_index) * kClusterGroups;
-  const PrimitiveList list{vertices, &mesh.corner_groups[first_group],
-                           &mesh.mesh_indices[first_group], cluster.primitives};
+  const PrimitiveList list{header, indices, cluster.primitives};
   return All(all_inside) ? list : Clip(list, shaded, draw, frame.guard_band, arena);
 }
 

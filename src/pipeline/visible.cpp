@@ -94,12 +94,12 @@ void SortByDraw(std::span<const Patch> patches, Tile& tile) {
   };
   for (const Patch patch : patches) {
     if (patch.slot != kNoSlot) {
-      add(tile.primitives[patch.slot].draw, patch);
+      add(tile.DrawOf(patch.slot), patch);
       continue;
     }
     Lanes<int32_t> draws;
     Store(LiveSlotsOf(patch, tile), draws);
-    for (int32_t& slot_then_draw : draws) slot_then_draw = tile.primitives[slot_then_draw].draw;
+    for (int32_t& slot_then_draw : draws) slot_then_draw = tile.DrawOf(slot_then_draw);
     for (LaneBits left = patch.live; left != 0;) {
       const int draw = draws[std::countr_zero(left)];
       const LaneBits own = left & ToBits(Int(draws) == draw);
@@ -122,11 +122,10 @@ void ShadeVisible(const VisibilityPlane* samples, Tile& tile) {
   const std::span<const int32_t> slots = ListVisibleSlots(patches, tile);
   MakePlanes(slots, tile);
 
-  // A group of slots holds one draw.
-  const int draw = tile.primitives[tile.shaded].draw;
+  const int draw = tile.DrawOf(tile.shaded);
   bool one_draw = true;
   for (int slot = tile.shaded; slot < tile.count; slot += kLanes) {
-    one_draw &= tile.primitives[slot].draw == draw;
+    one_draw &= tile.DrawOf(slot) == draw;
   }
   if (one_draw) {
     ShadePatches(frame.draws[draw], patches, tile);
