@@ -2,6 +2,7 @@
 // and file functions are declared but do not link.
 #pragma once
 
+#include "rastrum/animation.h"
 #include "rastrum/canvas.h"
 #include "rastrum/color.h"
 #include "rastrum/error.h"
@@ -16,6 +17,7 @@
 #include "rastrum/model_io.h"
 #include "rastrum/pipeline.h"
 #include "rastrum/prepared_scene.h"
+#include "rastrum/reference.h"
 #include "rastrum/render.h"
 #include "rastrum/scene.h"
 #include "rastrum/scene_stats.h"

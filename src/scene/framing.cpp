@@ -65,7 +65,7 @@ Orientation BestOrbit(const State& scene, const Orientation& front, const Framin
   const Silhouette silhouette(scene);
   Orientation best = front;
   double best_share = -2;
-  for (const double elevation : {22, 50, -50}) {
+  for (const double elevation : {22, 45, -45}) {
     for (const double azimuth : {32, 58, -32, -58, 148, 122, -148, -122}) {
       const Orientation view = Orbit(front, framing.azimuth_degrees.value_or(azimuth),
                                      framing.elevation_degrees.value_or(elevation));

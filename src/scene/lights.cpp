@@ -18,8 +18,8 @@ Lighting StudioLighting(const Camera& camera) {
   const auto lamp = [&](const glm::dvec3& place, const glm::vec3& color, float intensity) {
     return Light{.color = color, .intensity = intensity, .direction = in_world(-place)};
   };
-  const Light key = lamp({-0.47, 0.64, 0.61}, {1, 0.98F, 0.95F}, 2.15F);
-  const Light fill = lamp({0.75, -0.1, 0.65}, {0.92F, 0.96F, 1}, 0.42F);
+  const Light key = lamp({-0.58, 0.57, 0.58}, {1, 0.98F, 0.95F}, 2.25F);
+  const Light fill = lamp({0.62, -0.3, 0.72}, {0.92F, 0.96F, 1}, 0.32F);
   const Light rim = lamp({0.55, 0.5, -0.67}, {1, 1, 1}, 0.95F);
   return {.lights = {key, fill, rim},
           .ambient = {

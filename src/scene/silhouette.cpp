@@ -85,7 +85,7 @@ Silhouette::Silhouette(const PreparedScene::State& scene) {
   const glm::dvec3 width = TakeLongestAxis(offsets);
   const glm::dvec3 thickness = TakeLongestAxis(offsets);
 
-  constexpr double kThin = 0.12;
+  constexpr double kThin = 0.22;
   constexpr double kRoundingError = 1e-6;
   if (glm::length(width) > kRoundingError * glm::length(length) &&
       glm::length(thickness) < kThin * glm::length(width)) {
