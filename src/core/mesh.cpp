@@ -23,9 +23,12 @@ void CheckArrays(const MeshData& data) {
   check_length("uv1", data.uv1.size());
   check_length("tangents", data.tangents.size());
 
-  uint32_t largest = 0;
-  for (const uint32_t index : data.indices) largest = std::max(largest, index);
-  if (!data.indices.empty() && largest >= vertices) {
+  // Several times as fast as finding the largest index, for which SSE2 has no instruction.
+  const auto limit = static_cast<uint32_t>(std::min<size_t>(vertices, UINT32_MAX));
+  uint32_t out_of_range = 0;
+  for (const uint32_t index : data.indices) out_of_range |= index >= limit ? 1U : 0U;
+  if (out_of_range != 0) {
+    const uint32_t largest = std::ranges::max(data.indices);
     throw Error("mesh index " + std::to_string(largest) + " is out of range: there are " +
                 std::to_string(vertices) + " vertices");
   }

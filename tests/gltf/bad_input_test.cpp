@@ -69,7 +69,7 @@ TEST(BadGltf, AWrongMemberIsNamed) {
 
 TEST(BadGltf, ArraysThatDisagreeAreRefused) {
   GlbBuilder glb;
-  glb.Array<uint16_t>("SCALAR", 5123, {0, 1, 3});
+  glb.Array<uint16_t>("SCALAR", 5123, {0, 1, 2, 0, 1, 2, 0, 1, 3});
   glb.Floats("VEC3", {0, 0, 1});
   glb.Floats("VEC3", {0, 0, 0, 0, NAN, 0, 0, 0, 0});
   glb.Array("VEC4", 5121, std::vector<uint8_t>(12, 1));

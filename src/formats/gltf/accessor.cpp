@@ -4,16 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstring>
 #include <limits>
 
-#include "core/parallel.h"
+#include "formats/gltf/scan.h"
 
 namespace rastrum::gltf {
 namespace {
-
-constexpr size_t kElementsPerTask = size_t{1} << 16;
 
 // Calls `visit` with a zero of the component's type. Returns false if there is no such type.
 template <class Visit>
@@ -93,7 +90,7 @@ void CopyAs(const Layout& layout, const Rows& rows, Out* out, size_t out_width) 
       }
     }
   };
-  ParallelForRanges(rows.count, kElementsPerTask, copy_range);
+  ForRanges(rows.count, copy_range);
 }
 
 template <class Out>
@@ -179,14 +176,6 @@ std::vector<float> Accessor::ReadFloats() const {
   ReadInto({.count = count()}, values.data(), width());
   if (!AllFinite(values)) json_.Fail("holds a number that is not finite");
   return values;
-}
-
-bool AllFinite(std::span<const float> values) {
-  uint32_t not_finite = 0;
-  for (const float value : values) {
-    not_finite |= std::abs(value) <= std::numeric_limits<float>::max() ? 0U : 1U;
-  }
-  return not_finite == 0;
 }
 
 }  // namespace rastrum::gltf

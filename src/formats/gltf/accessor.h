@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/gltf/asset.h"
+#include "formats/large_arrays.h"
 
 namespace rastrum::gltf {
 
@@ -58,7 +59,9 @@ class Accessor {
   // Components that the elements lack come from `fill`. Only unsigned accessors give uint32_t.
   template <class T>
   std::vector<T> Read(const Rows& rows, T fill = T(0)) const {
-    std::vector<T> values(rows.count, fill);
+    std::vector<T> values;
+    ResizeLarge(values, rows.count);
+    if (fill != T(0)) std::fill(values.begin(), values.end(), fill);
     if constexpr (std::is_arithmetic_v<T>) {
       ReadInto(rows, values.data(), 1);
     } else {
@@ -83,7 +86,5 @@ class Accessor {
   Layout sparse_indices_;
   Layout sparse_values_;
 };
-
-bool AllFinite(std::span<const float> values);
 
 }  // namespace rastrum::gltf

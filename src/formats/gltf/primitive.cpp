@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "formats/gltf/draco.h"
+#include "formats/gltf/scan.h"
 
 namespace rastrum::gltf {
 namespace {
@@ -16,6 +17,15 @@ constexpr const char* kDraco = "KHR_draco_mesh_compression";
 // range that it uses or, if that is mostly gaps, a vertex for each index.
 Rows ChooseRows(std::vector<uint32_t>& indices, size_t vertex_count, Json json) {
   if (indices.empty()) return {.count = vertex_count};
+  // The usual case is quick to check: with a triangle for each vertex, there is little to save.
+  const auto in_range = [last = static_cast<uint32_t>(vertex_count - 1)](uint32_t index) {
+    return index <= last;
+  };
+  if (vertex_count > 0 && indices.size() >= 3 * vertex_count &&
+      CountIf<uint32_t>(indices, in_range) == indices.size()) {
+    return {.count = vertex_count};
+  }
+
   uint32_t lowest = UINT32_MAX;
   uint32_t highest = 0;
   for (const uint32_t index : indices) {
@@ -41,7 +51,7 @@ bool IsUsable(glm::vec3 normal) {
 // Where all normals are zero the mesh is drawn flat, as if it had none. Where some are, they are
 // made from the triangles around them.
 Mesh WithUsableNormals(MeshData data) {
-  const auto usable = static_cast<size_t>(std::ranges::count_if(data.normals, IsUsable));
+  const size_t usable = CountIf<glm::vec3>(data.normals, [](glm::vec3 n) { return IsUsable(n); });
   if (usable == 0) {
     data.normals = {};
     data.tangents = {};
