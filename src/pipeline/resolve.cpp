@@ -112,7 +112,7 @@ void ResolveColor(Tile& tile) {
     const Vec4 average = AverageOfSamples(block, tile);
     // Premultiplying loses the colour of a transparent pixel. One that stays so keeps its bytes.
     const Int before = color.encoded[block];
-    const Mask stays_clear = (average.w == 0.F) & (before >> 24 == 0);
+    const Mask stays_clear = (average.w == 0.F) & ((before >> 24) == 0);
     Store(Select(stays_clear, before, Encode(Unpremultiply(average), frame.encoding)),
           color.encoded[block]);
   }

@@ -133,7 +133,7 @@ void ResolveColor(Tile& tile);
 void ResolveDepthAndIds(const Tile& tile);
 void ResolveEmpty(const Tile& tile);
 
-RASTRUM_INLINE Mask HasPixels(Int stamps) { return !(stamps >> kStampPixelShift == 0); }
+RASTRUM_INLINE Mask HasPixels(Int stamps) { return !((stamps >> kStampPixelShift) == 0); }
 
 // Never closer than the closest corner, which is what hidden primitives are skipped by.
 RASTRUM_INLINE Float DepthOf(Stamp stamp, int sample, const Setup& setup) {
