@@ -6,6 +6,7 @@ find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
 add_subdirectory(harness)
+add_subdirectory(load)
 
 add_executable(rastrum_bench main.cpp measure.cpp models.cpp report.cpp)
 set_target_properties(rastrum_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
