@@ -98,8 +98,8 @@ class Smoother {
     double weight;
     uint32_t corner;
     std::array<uint32_t, 2> neighbors;  // the vertices at the far ends of the edges
-    std::array<uint32_t, 2> joined;     // 2 * wedge + edge, or kNoIndex
-    int side;                           // 1, or -1 if wound against its sheet; 0 if in none yet
+    std::array<uint32_t, 2> joined{kNoIndex, kNoIndex};  // 2 * wedge + edge, or kNoIndex
+    int side = 0;  // 1, or -1 if wound against its sheet; 0 if in none yet
   };
 
   uint32_t GroupOf(const Wedge& wedge) const {
@@ -125,8 +125,11 @@ class Smoother {
       // In quarter turns, within 5 degrees, and exact for two angles that make a right one.
       const double along = glm::dot(leaving, arriving);
       const double angle = 1 - along / (area + std::abs(along));
-      wedges_.push_back(
-          {cross * (1 / area), area * angle, corner, {after, before}, {kNoIndex, kNoIndex}, 0});
+      Wedge& wedge = wedges_.emplace_back();
+      wedge.normal = cross * (1 / area);
+      wedge.weight = area * angle;
+      wedge.corner = corner;
+      wedge.neighbors = {after, before};
     }
   }
 
@@ -321,7 +324,8 @@ void CompleteNormals(MeshData& mesh, std::span<const uint32_t> smoothing_groups,
       smoother.Smooth(static_cast<uint32_t>(position));
     }
     split_count += made.size();
-    splits[begin / kPositionsPerTask] = made;
+    made.shrink_to_fit();
+    splits[begin / kPositionsPerTask] = std::move(made);
   });
   if (split_count > most_splits) return Release(mesh.normals);
   Release(surface.first_corner);

@@ -22,7 +22,7 @@ enum Item { kPosition, kUv, kNormal, kTriangle, kOther };
 using Counts = std::array<size_t, kOther>;
 using Corner = std::array<uint32_t, kTriangle>;
 
-Item ItemOf(std::string_view keyword) {
+inline Item ItemOf(std::string_view keyword) {
   if (Matches(keyword, "v")) return kPosition;
   if (Matches(keyword, "f") || Matches(keyword, "fo")) return kTriangle;
   if (Matches(keyword, "vt")) return kUv;
@@ -100,7 +100,8 @@ struct Geometry {
 class ChunkReader {
  public:
   ChunkReader(const LoadContext& context, Chunk& chunk, Geometry& geometry)
-      : scanner_(context, chunk.text),
+      : context_(context),
+        scanner_(context, chunk.text),
         file_end_(AsText(context.bytes()).data() + context.bytes().size()),
         chunk_(chunk),
         geometry_(geometry),
@@ -170,22 +171,24 @@ class ChunkReader {
                               number < 0 ? next_[item] : geometry_.totals[item]));
   }
 
-  Corner ReadCorner() {
-    const Scanner start = scanner_;
-    Corner corner = {kNoIndex, kNoIndex, kNoIndex};
-    int64_t number = 0;
-    if (scanner_.TakeDigits(number)) corner[kPosition] = Resolve(kPosition, number);
-    for (const Item item : {kUv, kNormal}) {
-      if (scanner_.Take('/') && scanner_.TakeDigits(number)) corner[item] = Resolve(item, number);
-    }
-    if (corner[kPosition] == kNoIndex || !scanner_.AtWordEnd())
-      start.FailExpecting("a vertex index");
-    return corner;
+  [[noreturn]] void FailCorner(const char* start) const {
+    Scanner(context_, {start, file_end_}).FailExpecting("a vertex index");
   }
 
   void ReadCorners() {
     corners_.clear();
-    while (!scanner_.AtLineEnd()) corners_.push_back(ReadCorner());
+    while (!scanner_.AtLineEnd()) {
+      const char* start = scanner_.position();
+      Corner& corner = corners_.emplace_back();
+      int64_t number = 0;
+      const bool found = scanner_.TakeDigits(number);
+      if (found) corner[kPosition] = Resolve(kPosition, number);
+      for (const Item item : {kUv, kNormal}) {
+        corner[item] =
+            scanner_.Take('/') && scanner_.TakeDigits(number) ? Resolve(item, number) : kNoIndex;
+      }
+      if (!found || !scanner_.AtWordEnd()) FailCorner(start);
+    }
   }
 
   void ReadFace() {
@@ -243,6 +246,7 @@ class ChunkReader {
     }
   }
 
+  const LoadContext& context_;
   Scanner scanner_;
   const char* file_end_;
   Chunk& chunk_;

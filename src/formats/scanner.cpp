@@ -127,8 +127,17 @@ std::string_view Scanner::RestOfLine() {
   return Trimmed({start, static_cast<size_t>(next_ - start)});
 }
 
-bool Scanner::TryNumber(double& number) {
+[[gnu::flatten]] bool Scanner::TryNumber(double& number) {
   if (AtLineEnd()) return false;
+  const auto [stop, error] = fast_float::from_chars(next_, end_, number);
+  const bool plain =
+      error == std::errc() && stop != end_ && static_cast<unsigned char>(*stop) <= ' ';
+  if (!plain) return TryRareNumber(number);
+  next_ = stop;
+  return true;
+}
+
+[[gnu::noinline]] bool Scanner::TryRareNumber(double& number) {
   const char* start = next_;
   const char* stop = ReadNumber(start, end_, number);
   if (stop == nullptr) return false;

@@ -29,9 +29,11 @@ class Scanner {
 
   // Skips blanks, and tells whether the line has no more words.
   bool AtLineEnd() {
-    if (next_ != end_ && *next_ == ' ') ++next_;
-    if (next_ != end_ && IsPlain(*next_)) return false;
-    return (next_ != end_ && *next_ == '\n') || SkipRareBlanks();
+    const char* next = next_;
+    while (next != end_ && *next == ' ') ++next;
+    next_ = next;
+    if (next == end_) return true;
+    return !IsPlain(*next) && (*next == '\n' || *next == '\r' || SkipRareBlanks());
   }
   // Moves to the next word, on this line or a later one. False at the end of the text.
   bool SeekWord() {
@@ -52,10 +54,18 @@ class Scanner {
     if (AtLineEnd()) return {};
     const char* start = next_;
     do {
-      ++next_;
-      while (next_ != end_ && IsPlain(*next_)) ++next_;
+      const char* next = next_ + 1;
+      while (next != end_ && IsPlain(*next)) ++next;
+      next_ = next;
     } while (!AtWordEnd());
     return {start, static_cast<size_t>(next_ - start)};
+  }
+  // Moves past `words` if they come next, on any line, spelt exactly so. Much faster than Word().
+  bool TakeWords(std::string_view words) {
+    if (!SeekWord() || rest().size() <= words.size() || !rest().starts_with(words)) return false;
+    if (static_cast<unsigned char>(next_[words.size()]) > ' ') return false;
+    next_ += words.size();
+    return true;
   }
   // Moves to the line's end, and tells how many words that passed.
   size_t CountWords();
@@ -117,6 +127,7 @@ class Scanner {
   size_t RareBlankLength() const;
   bool SkipRareBlanks();
   void SkipLongLine();
+  bool TryRareNumber(double& number);
   int64_t RareInteger();
 
   const LoadContext* context_;

@@ -49,7 +49,10 @@ bool IsBinary(std::string_view file) {
   const std::string_view start = file.substr(0, kHeaderBytes + kFacetBytes);
   const bool utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
                      start.substr(0, 6).find(std::string_view("s\0o\0l", 5)) != std::string::npos;
-  return !utf16 && start.find('\0') != std::string_view::npos;
+  // Zeros that only pad the end of a text do not count.
+  const size_t zero = start.find('\0');
+  return !utf16 && zero != std::string_view::npos &&
+         (zero < kHeaderBytes || file.find_first_not_of('\0', zero) != std::string_view::npos);
 }
 
 size_t CountFacets(LoadContext& context, std::string_view file) {
@@ -170,19 +173,30 @@ std::string_view ReadName(Scanner& scanner) {
   return Trimmed({start, static_cast<size_t>(scanner.position() - start)});
 }
 
-glm::dvec3 ReadVertex(Scanner& scanner) {
-  glm::dvec3 position;
+void ReadVertex(Scanner& scanner, std::vector<glm::dvec3>& corners) {
+  glm::dvec3& position = corners.emplace_back();
   for (int axis = 0; axis < 3; ++axis) {
     scanner.SeekWord();
     position[axis] = scanner.Number();
   }
   if (!IsFinite(position)) scanner.Fail("a vertex is not a finite position");
-  return position;
 }
 
 // From after the word "facet". A loop of more than three vertices becomes a fan.
 void ReadFacet(Scanner& scanner, std::vector<glm::dvec3>& corners) {
   const size_t first = corners.size();
+
+  // Nearly every facet is laid out the usual way, and is read without looking at each word.
+  Scanner usual = scanner;
+  usual.SkipLine();
+  if (usual.TakeWords("outer loop")) {
+    while (corners.size() < first + 3 && usual.TakeWords("vertex")) ReadVertex(usual, corners);
+    scanner = usual;
+    if (corners.size() == first + 3 && scanner.TakeWords("endloop") &&
+        scanner.TakeWords("endfacet"))
+      return;
+  }
+
   while (true) {
     if (!scanner.SeekWord()) scanner.Fail("the file ends inside a facet");
     const Scanner before = scanner;
@@ -190,7 +204,7 @@ void ReadFacet(Scanner& scanner, std::vector<glm::dvec3>& corners) {
     if (Matches(word, "vertex")) {
       if (corners.size() >= first + 3)
         corners.insert(corners.end(), {corners[first], corners.back()});
-      corners.push_back(ReadVertex(scanner));
+      ReadVertex(scanner, corners);
     } else if (Matches(word, "endfacet") ||
                (Matches(word, "end") && Matches(scanner.Word(), "facet"))) {
       break;
@@ -203,7 +217,9 @@ void ReadFacet(Scanner& scanner, std::vector<glm::dvec3>& corners) {
 }
 
 void ReadChunk(const LoadContext& context, TextChunk& chunk) {
+  constexpr size_t kUsualBytesPerCorner = 48;
   std::vector<glm::dvec3> corners;
+  corners.reserve(chunk.text.size() / kUsualBytesPerCorner);
   for (Scanner scanner(context, chunk.text); scanner.SeekWord();) {
     const Scanner before = scanner;
     const std::string_view word = scanner.Word();
@@ -219,7 +235,7 @@ void ReadChunk(const LoadContext& context, TextChunk& chunk) {
       before.FailExpecting("'solid', 'facet' or 'endsolid'");
     }
   }
-  chunk.corners = corners;
+  chunk.corners = std::move(corners);
 }
 
 // Whether every edge is used an even number of times.

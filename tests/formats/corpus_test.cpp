@@ -105,8 +105,8 @@ TEST(Seeds, LoadWholeAndFailWhenCut) {
     const std::string_view bytes = AsText(file.bytes());
     EXPECT_EQ(ErrorOf(name.substr(0, 3), bytes), "") << name;
     for (size_t size = 0; size + 1 < bytes.size(); ++size) {
-      // ZIP files end in the length of a comment, which minizip does without.
-      if (name.starts_with("3mf") && size + 2 >= bytes.size()) break;
+      // The archive ends in three zero bytes, without which all of it can still be read.
+      if (name.starts_with("3mf") && size + 3 >= bytes.size()) break;
       EXPECT_THAT(ErrorOf(name.substr(0, 3), std::string(bytes.substr(0, size))),
                   testing::StartsWith("model."))
           << name << " cut to " << size;
@@ -116,10 +116,13 @@ TEST(Seeds, LoadWholeAndFailWhenCut) {
 
 TEST(Assimp, ReadsAModelAndRefusesACutOne) {
   if (!CanRead("x")) GTEST_SKIP() << "built without Assimp";
-  const std::string model =
-      "xof 0303txt 0032\nFrame Root {\nFrameTransformMatrix { 2,0,0,0, 0,2,0,0, 0,0,2,0, 5,0,0,1;; "
-      "}\n"
-      "Mesh {\n4;\n0;0;0;,\n1;0;0;,\n1;1;0;,\n0;1;0;;\n1;\n4;0,1,2,3;;\n}\n}\n";
+  const std::string model = R"(xof 0303txt 0032
+Frame Root {
+FrameTransformMatrix { 2.0, 0.0, 0.0, 0.0,  0.0, 2.0, 0.0, 0.0,
+                       0.0, 0.0, 2.0, 0.0,  5.0, 0.0, 0.0, 1.0;; }
+Mesh { 4; 0;0;0;, 1;0;0;, 1;1;0;, 0;1;0;; 1; 4; 0, 1, 2, 3;; }
+}
+)";
   const SceneStats stats = Measure(Parse("x", model));
   EXPECT_EQ(stats.triangles, 2);
   EXPECT_DOUBLE_EQ(stats.surface_area, 4);
