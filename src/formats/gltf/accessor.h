@@ -58,10 +58,10 @@ class Accessor {
   // T is float, uint32_t, or a GLM vector or matrix of them that is at least as wide as an element.
   // Components that the elements lack come from `fill`. Only unsigned accessors give uint32_t.
   template <class T>
-  std::vector<T> Read(const Rows& rows, T fill = T(0)) const {
+  std::vector<T> Read(const Rows& rows, const T& fill = {}) const {
     std::vector<T> values;
     ResizeLarge(values, rows.count);
-    if (fill != T(0)) std::fill(values.begin(), values.end(), fill);
+    if (fill != T{}) std::fill(values.begin(), values.end(), fill);
     if constexpr (std::is_arithmetic_v<T>) {
       ReadInto(rows, values.data(), 1);
     } else {

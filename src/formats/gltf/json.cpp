@@ -24,12 +24,12 @@ struct Json::Parsed {
   static std::optional<std::string> PathTo(Handle target, dom::element element) {
     if (HandleOf(element) == target) return "";
     if (element.is_object()) {
-      for (const auto [key, child] : dom::object(element)) {
+      for (const auto [key, child] : element.get_object()) {
         if (const auto rest = PathTo(target, child)) return fmt::format(".{}{}", key, *rest);
       }
     } else if (element.is_array()) {
       size_t index = 0;
-      for (const dom::element child : dom::array(element)) {
+      for (const dom::element child : element.get_array()) {
         if (const auto rest = PathTo(target, child)) return fmt::format("[{}]{}", index, *rest);
         ++index;
       }
