@@ -39,7 +39,7 @@ enum class DepthTest {
 };
 
 enum class Blend {
-  kOff,       // replace the pixel, alpha included
+  kOff,       // replace the pixel, with the alpha that the shader gives
   kOver,      // lay the fragment over the pixel by its alpha
   kAdd,       // add the fragment, weighted by its alpha
   kMultiply,  // tint the pixel, weighted by the fragment's alpha

@@ -1,7 +1,5 @@
 #include "rastrum/isa.h"
 
-#include <hwy/targets.h>
-
 #include <array>
 #include <string>
 
@@ -12,13 +10,22 @@ namespace rastrum {
 const std::vector<Isa>& SupportedIsas() {
   static const std::vector<Isa> kSupported = [] {
     std::vector<Isa> isas;
-    const auto add_if = [&isas, cpu = hwy::SupportedTargets()](Isa isa, int64_t target) {
-      if ((cpu & target) != 0) isas.push_back(isa);
+    // Highway's library can tell as well, but loading it costs every run of a program 3 ms.
+#if defined(__x86_64__)
+    __builtin_cpu_init();
+    const auto add_if = [&isas](Isa isa, bool runs) {
+      if (runs) isas.push_back(isa);
     };
-    RASTRUM_IF_SSE4(add_if(Isa::kSse4, HWY_SSE4));
-    RASTRUM_IF_AVX2(add_if(Isa::kAvx2, HWY_AVX2));
-    RASTRUM_IF_AVX512(add_if(Isa::kAvx512, HWY_AVX3));
-    RASTRUM_IF_NEON(add_if(Isa::kNeon, HWY_NEON));
+    [[maybe_unused]] const bool avx2 = __builtin_cpu_supports("avx2") &&
+                                       __builtin_cpu_supports("bmi2") &&
+                                       __builtin_cpu_supports("fma");
+    RASTRUM_IF_SSE4(add_if(Isa::kSse4, __builtin_cpu_supports("sse4.2")));
+    RASTRUM_IF_AVX2(add_if(Isa::kAvx2, avx2));
+    RASTRUM_IF_AVX512(add_if(Isa::kAvx512, avx2 && __builtin_cpu_supports("avx512vl") &&
+                                               __builtin_cpu_supports("avx512bw") &&
+                                               __builtin_cpu_supports("avx512dq")));
+#endif
+    RASTRUM_IF_NEON(isas.push_back(Isa::kNeon));
     return isas;
   }();
   if (kSupported.empty()) throw Error("this CPU has none of the instruction sets of this build");

@@ -189,10 +189,13 @@ FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
   frame.draws.reserve(draws.size());
   int32_t order = 0;
   int32_t instances = 0;
+  int blend_group = 0;
   for (const Draw& draw : draws) {
     DrawPlan plan = PlanDraw(draw, frame);
     plan.first_order = order;
     plan.first_instance = instances;
+    if (&draw != draws.data() && draw.state.blend != (&draw - 1)->state.blend) ++blend_group;
+    plan.blend_group = blend_group;
     order += plan.primitives_per_instance * static_cast<int32_t>(draw.instances.size());
     instances += static_cast<int32_t>(draw.instances.size());
     if (order == plan.first_order || plan.scissor.empty()) continue;
@@ -200,8 +203,6 @@ FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
     plan.index = static_cast<int>(frame.draws.size());
     const bool joins_phase = plan.index > 0 && plan.any_order && frame.draws.back().any_order;
     plan.phase = joins_phase ? frame.draws.back().phase : plan.index;
-    const bool joins_group = plan.index > 0 && plan.state.blend == frame.draws.back().state.blend;
-    plan.blend_group = joins_group ? frame.draws.back().blend_group : plan.index;
     frame.most_quads = std::max(frame.most_quads, plan.quads);
     frame.draws.push_back(std::move(plan));
   }

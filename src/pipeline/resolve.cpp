@@ -66,24 +66,50 @@ struct Ids {
   int32_t primitive;
 };
 
-Ids IdsOf(int32_t slot, const Tile& tile) {
-  if (slot == kNoSlot) return {0, -1};
-  const std::vector<DrawPlan>& draws = tile.frame->draws;
-  const int32_t order = tile.OrderOf(slot);
-  const DrawPlan& draw =
-      slot >= 0 ? draws[tile.DrawOf(slot)]
-                : *(std::ranges::upper_bound(draws, order, {}, &DrawPlan::first_order) - 1);
+HWY_NOINLINE Ids IdsOfOrder(int32_t order, const std::vector<DrawPlan>& draws) {
+  const DrawPlan& draw = *(std::ranges::upper_bound(draws, order, {}, &DrawPlan::first_order) - 1);
   const int32_t within = order - draw.first_order;
   return {1 + draw.first_instance + within / draw.primitives_per_instance,
           within % draw.primitives_per_instance};
 }
 
-void ResolveIds(const Tile& tile, int32_t Ids::*id, Grid<int32_t>& grid) {
+RASTRUM_INLINE Ids IdsOf(int32_t slot, const Tile& tile) {
+  if (slot == kNoSlot) return {0, -1};
+  if (slot < 0) return IdsOfOrder(RetiredSlot(slot), tile.frame->draws);
+  const VertexHeader& header = *tile.primitives[slot].header;
+  return {1 + tile.frame->draws[header.draw].first_instance + header.instance,
+          tile.MeshIndexOf(slot)};
+}
+
+// lanes_of(block) gives the sixteen values of a block.
+template <class T, class LanesOf>
+RASTRUM_INLINE void CopyOut(const Box& pixels, const LanesOf& lanes_of, Grid<T>& grid) {
   if (grid.empty()) return;
-  const auto& blocks = tile.visibility[tile.frame->samples.centre];
-  ForEachBlockRow(tile.pixels, grid, [&](int block, int lane, int32_t* out, int count) {
-    for (int i = 0; i < count; ++i) out[i] = IdsOf(blocks[block].slot[lane + i], tile).*id;
+  ForEachBlockRow(pixels, grid, [&](int block, int lane, T* out, int count) {
+    std::memcpy(out, &lanes_of(block)[lane], sizeof(T) * count);
   });
+}
+
+void ResolveIds(const VisibilityPlane& plane, const Tile& tile) {
+  std::array<Lanes<int32_t>, kTileBlocks> instances;
+  std::array<Lanes<int32_t>, kTileBlocks> primitives;
+  for (int block = 0; block < kTileBlocks; ++block) {
+    const Lanes<int32_t>& slots = plane[block].slot;
+    const Ids first = IdsOf(slots[0], tile);
+    Store(first.instance, instances[block]);
+    Store(first.primitive, primitives[block]);
+    for (LaneBits others = ToBits(!(Int(slots) == slots[0])); others != 0;) {
+      const int lane = TakeLane(others);
+      const Ids ids = IdsOf(slots[lane], tile);
+      instances[block][lane] = ids.instance;
+      primitives[block][lane] = ids.primitive;
+    }
+  }
+  Framebuffer& target = *tile.frame->target;
+  CopyOut(
+      tile.pixels, [&](int block) -> auto& { return instances[block]; }, target.instance);
+  CopyOut(
+      tile.pixels, [&](int block) -> auto& { return primitives[block]; }, target.primitive);
 }
 
 }  // namespace
@@ -116,22 +142,16 @@ void ResolveColor(Tile& tile) {
     Store(Select(stays_clear, before, Encode(Unpremultiply(average), frame.encoding)),
           color.encoded[block]);
   }
-  ForEachBlockRow(tile.pixels, frame.target->color,
-                  [&color](int block, int lane, Rgba8* pixels, int count) {
-                    std::memcpy(pixels, &color.encoded[block][lane], sizeof(Rgba8) * count);
-                  });
+  CopyOut(
+      tile.pixels, [&](int block) -> auto& { return color.encoded[block]; }, frame.target->color);
 }
 
 void ResolveDepthAndIds(const Tile& tile) {
   Framebuffer& target = *tile.frame->target;
-  if (!target.depth.empty()) {
-    const auto& blocks = tile.visibility[tile.frame->samples.centre];
-    ForEachBlockRow(tile.pixels, target.depth, [&](int block, int lane, float* out, int count) {
-      std::memcpy(out, &blocks[block].depth[lane], sizeof(float) * count);
-    });
-  }
-  ResolveIds(tile, &Ids::instance, target.instance);
-  ResolveIds(tile, &Ids::primitive, target.primitive);
+  const VisibilityPlane& plane = tile.visibility[tile.frame->samples.centre];
+  CopyOut(
+      tile.pixels, [&](int block) -> auto& { return plane[block].depth; }, target.depth);
+  if (!target.instance.empty() || !target.primitive.empty()) ResolveIds(plane, tile);
 }
 
 void ResolveEmpty(const Tile& tile) {

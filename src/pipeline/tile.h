@@ -160,14 +160,19 @@ struct Tile {
   }
   int DrawOf(int32_t slot) const { return groups[static_cast<uint32_t>(slot) / kLanes].draw; }
 
-  // A primitive's turn in the frame, which is also its id.
+  int32_t MeshIndexOf(int32_t slot) const {
+    const auto& [header, indices] = primitives[slot];
+    return frame->draws[header->draw]
+        .mesh->mesh_indices[static_cast<size_t>(header->cluster) * kClusterPrimitives +
+                            indices.in_cluster];
+  }
+
+  // A primitive's turn in the frame.
   int32_t OrderOf(int32_t slot) const {
     if (slot < 0) return RetiredSlot(slot);
-    const auto& [header, indices] = primitives[slot];
-    const DrawPlan& draw = frame->draws[header->draw];
-    return draw.first_order + header->instance * draw.primitives_per_instance +
-           draw.mesh->mesh_indices[static_cast<size_t>(header->cluster) * kClusterPrimitives +
-                                   indices.in_cluster];
+    const VertexHeader& header = *primitives[slot].header;
+    const DrawPlan& draw = frame->draws[header.draw];
+    return draw.first_order + header.instance * draw.primitives_per_instance + MeshIndexOf(slot);
   }
 };
 

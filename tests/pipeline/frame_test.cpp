@@ -1,8 +1,10 @@
 // Whole frames: draw state, order, repeatability and errors.
 #include <array>
 #include <cfenv>
+#include <map>
 #include <optional>
 #include <thread>
+#include <utility>
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
@@ -34,6 +36,7 @@ class SequentialModel {
   }
 
   void Add(const Draw& draw) {
+    if (draw.state.blend != Blend::kSorted) BlendSorted();
     const MeshData& data = draw.mesh.data();
     for (const glm::dmat4& to_world : draw.instances) {
       ++instance_;
@@ -53,7 +56,8 @@ class SequentialModel {
     }
   }
 
-  void Check(const Framebuffer& actual) const {
+  void Check(const Framebuffer& actual) {
+    BlendSorted();
     for (int y = 0; y < height_; ++y) {
       for (int x = 0; x < width_; ++x) {
         const Sample* samples = &samples_[(y * width_ + x) * places_.size()];
@@ -132,6 +136,14 @@ class SequentialModel {
     }
   }
 
+  void BlendSorted() {
+    for (const auto& [depth, at] : std::exchange(unsorted_, {})) {
+      Write(at.first,
+            {.depth_test = DepthTest::kAlways, .depth_write = false, .blend = Blend::kOver},
+            *at.second);
+    }
+  }
+
   void Fill(const std::array<glm::ivec2, 3>& corners, const Sample& fragment,
             const DrawState& state) {
     if (fragment.color.a < state.alpha_cutoff.value_or(0)) return;
@@ -145,7 +157,12 @@ class SequentialModel {
       for (int y = y0, v = 16 * y0 + places_[i].y; y < y1; ++y, v += 16) {
         for (int x = x0, u = 16 * x0 + places_[i].x; x < x1; ++x, u += 16) {
           if (!Inside(a, b, u, v) || !Inside(b, c, u, v) || !Inside(c, a, u, v)) continue;
-          Write(fragment, state, samples_[(y * width_ + x) * places_.size() + i]);
+          Sample& sample = samples_[(y * width_ + x) * places_.size() + i];
+          if (state.blend != Blend::kSorted) {
+            Write(fragment, state, sample);
+          } else if (Passes(state.depth_test, fragment.depth, sample.depth)) {
+            unsorted_.emplace(fragment.depth, std::pair(fragment, &sample));
+          }
         }
       }
     }
@@ -154,6 +171,7 @@ class SequentialModel {
   int width_, height_, color_samples_;
   std::vector<glm::ivec2> places_;  // in sixteenths of a pixel
   std::vector<Sample> samples_;
+  std::multimap<float, std::pair<Sample, Sample*>> unsorted_;  // equal depths keep their order
   int instance_ = 0;
 };
 
@@ -169,7 +187,7 @@ Draw RandomDraw(Random& random, int width, int height, Heap heap) {
   if (random.Below(3) > 0) {
     if (random.Below(2) == 0) state.depth_test = static_cast<DepthTest>(random.Below(8));
     state.depth_write = random.Below(3) > 0;
-    if (random.Below(2) == 0) state.blend = static_cast<Blend>(Between(random, 1, 3));
+    if (random.Below(2) == 0) state.blend = static_cast<Blend>(Between(random, 1, 4));
   }
   if (random.Below(4) == 0) state.alpha_cutoff = 0.6F;
   if (random.Below(4) == 0) state.cull = static_cast<Cull>(Between(random, 1, 2));
@@ -241,6 +259,21 @@ TEST_P(Samples, RandomDrawsTakeTheirTurns) {
     const Color clear = std::array{kTransparent, kBlue, Color(1, 0.4, 0, 0.6)}[frame % 3];
     CheckAgainstModel(draws, width, height, {clear, Encoding::kLinear, GetParam()});
   }
+}
+
+// Some samples lie under many more layers than one pass holds.
+TEST_P(Samples, SortedDrawsBlendFromBackToFront) {
+  Random random(20 + GetParam());
+  std::vector<Draw> draws;
+  for (const Heap heap : {Heap{30, 60}, Heap{450, 60}, Heap{300, 200}, Heap{3000, 14}}) {
+    Draw& draw = draws.emplace_back(RandomDraw(random, 70, 20, heap));
+    MeshData data = draw.mesh.data();
+    for (Color& color : data.colors) color.a = draws.size() == 1 ? 1 : 0.04F;
+    draw.mesh = Mesh(std::move(data));
+    draw.state = {.blend = draws.size() == 1 ? Blend::kOff : Blend::kSorted};
+    draw.instances = {Translation({0, 0, 0}), Translation({1, 0, 0})};
+  }
+  CheckAgainstModel(draws, 70, 20, {kTransparent, Encoding::kLinear, GetParam()});
 }
 
 // Many times more triangles than a tile can keep track of at once.
