@@ -2,6 +2,7 @@
 // (x, y) to (x + 1, y + 1), with its centre at (x + 0.5, y + 0.5).
 #pragma once
 
+#include <array>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <vector>
@@ -51,18 +52,15 @@ class Canvas {
   const Image& Pixels();
 
  private:
-  // Consecutive draws of one kind.
-  struct Batch {
-    MeshData mesh;
-    bool blends = false;
-  };
-
   void Add(Topology topology, std::initializer_list<Vertex> vertices);
 
   Framebuffer target_;
   FrameSettings settings_;
-  std::vector<Batch> pending_;
-  size_t pending_cost_ = 0;
+  // The pending draws. Each has its turn for a depth, so the opaque ones can be drawn first, as one
+  // mesh each of points, lines and triangles, however the calls alternate.
+  std::array<MeshData, 3> opaque_;
+  std::vector<MeshData> translucent_;
+  int turns_ = 0;
 };
 
 }  // namespace rastrum

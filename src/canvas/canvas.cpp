@@ -1,14 +1,15 @@
 #include "rastrum/canvas.h"
 
+#include <algorithm>
 #include <glm/common.hpp>
 #include <utility>
 
 namespace rastrum {
 namespace {
 
-// Pending draws are finished when they reach this many vertices, which bounds their memory.
-constexpr size_t kMostPendingVertices = size_t{1} << 21;
-constexpr size_t kVerticesPerBatch = 256;
+// Pending draws are finished when they reach one of these, which bounds their memory.
+constexpr int kMostTurns = 1 << 20;
+constexpr size_t kMostTranslucentMeshes = 1 << 12;
 
 Vertex AtPixelCentre(const Vertex& v) { return {glm::floor(v.position) + 0.5F, v.color}; }
 
@@ -34,8 +35,9 @@ Canvas::Canvas(int width, int height, const Color& background)
 
 void Canvas::Clear(const Color& background) {
   settings_.clear = background;
-  pending_.clear();
-  pending_cost_ = 0;
+  opaque_ = {};
+  translucent_.clear();
+  turns_ = 0;
 }
 
 void Canvas::DrawPixel(const Vertex& v) { Add(Topology::kPoints, {AtPixelCentre(v)}); }
@@ -61,39 +63,50 @@ void Canvas::DrawPrimitive(const Vertex& v1, const Vertex& v2, const Vertex& v3,
 }
 
 void Canvas::Add(Topology topology, std::initializer_list<Vertex> vertices) {
-  if (pending_cost_ >= kMostPendingVertices) Pixels();
-  if (pending_.empty() || pending_.back().mesh.topology != topology) {
-    pending_.push_back({.mesh = {.topology = topology}});
-    pending_cost_ += kVerticesPerBatch;
+  if (turns_ == kMostTurns || translucent_.size() == kMostTranslucentMeshes) Pixels();
+  const bool opaque = std::ranges::all_of(vertices, [](const Vertex& v) { return v.color.a >= 1; });
+  if (!opaque && (translucent_.empty() || translucent_.back().topology != topology)) {
+    translucent_.emplace_back();
   }
-  Batch& batch = pending_.back();
+  MeshData& mesh = opaque ? opaque_[vertices.size() - 1] : translucent_.back();
+  mesh.topology = topology;
+  ++turns_;
   for (const Vertex& v : vertices) {
-    batch.mesh.positions.emplace_back(v.position, 0);
-    batch.mesh.colors.push_back(v.color);
-    batch.blends |= v.color.a < 1;
+    mesh.positions.emplace_back(v.position, turns_);
+    mesh.colors.push_back(v.color);
   }
-  pending_cost_ += vertices.size();
 }
 
 const Image& Canvas::Pixels() {
-  if (pending_.empty() && !settings_.clear) return target_.color;
+  if (turns_ == 0 && !settings_.clear) return target_.color;
 
-  // The pipeline's viewport transform undoes this exactly.
+  // The pipeline's viewport transform undoes this exactly. Later turns are closer.
   glm::dmat4 pixels_to_clip(1);
   pixels_to_clip[0][0] = 2.0 / width();
   pixels_to_clip[1][1] = -2.0 / height();
-  pixels_to_clip[3] = {-1, 1, 0, 1};
+  pixels_to_clip[2][2] = -1.0 / kMostTurns;
+  pixels_to_clip[3] = {-1, 1, 1, 1};
 
   std::vector<Draw> draws;
-  draws.reserve(pending_.size());
-  for (Batch& batch : std::exchange(pending_, {})) {
-    draws.push_back({.mesh = Mesh(std::move(batch.mesh)),
+  const auto add = [&](MeshData& mesh, const DrawState& state) {
+    if (mesh.positions.empty()) return;
+    draws.push_back({.mesh = Mesh(std::exchange(mesh, {})),
                      .view = {.view_to_clip = pixels_to_clip},
-                     .state = {.depth_test = DepthTest::kAlways,
-                               .depth_write = false,
-                               .blend = batch.blends ? Blend::kOver : Blend::kOff}});
+                     .state = state});
+  };
+  // No depths are equal. Allowing for it keeps the pipeline from sorting meshes that it draws once.
+  for (MeshData& mesh : opaque_) add(mesh, {.depth_test = DepthTest::kCloserOrEqual});
+  const DepthTest behind_opaque = draws.empty() ? DepthTest::kAlways : DepthTest::kCloser;
+  for (MeshData& mesh : translucent_) {
+    add(mesh, {.depth_test = behind_opaque, .depth_write = false, .blend = Blend::kOver});
   }
-  pending_cost_ = 0;
+  if (draws.size() == 1) {
+    draws[0].state.depth_test = DepthTest::kAlways;
+    draws[0].state.depth_write = false;
+  }
+  translucent_.clear();
+  turns_ = 0;
+
   DrawFrame(draws, target_, settings_);
   settings_.clear.reset();
   return target_.color;

@@ -160,7 +160,7 @@ class Clipper {
       return static_cast<int32_t>(std::nearbyint(std::clamp(pixels, low, high) * kSubpixels));
     };
     NewVertex made{{snap(p.x / p.w, band_.x0, band_.x1), snap(p.y / p.w, band_.y0, band_.y1),
-                    static_cast<float>(std::clamp(p.z / p.w, 0.0, 1.0)), vertices_[0].mirrored},
+                    static_cast<float>(std::clamp(p.z / p.w, 0.0, 1.0)), 0},
                    {static_cast<float>(1 / p.w)}};
     for (int varying = 0; draw_.quads > 0 && varying < draw_.shader.layout.varyings; ++varying) {
       double value = 0;
@@ -188,6 +188,9 @@ class Clipper {
         std::memcpy(out++, source, sizeof(ScreenVertex));
       }
     }
+    const int32_t stride = vertices_[0].signed_stride < 0 ? -longer.count : longer.count;
+    for (ScreenVertex& vertex : std::span(all->vertices(), longer.count))
+      vertex.signed_stride = stride;
     return all;
   }
 

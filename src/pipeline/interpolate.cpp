@@ -81,7 +81,7 @@ void MakePlanes(std::span<const int32_t> slots, Tile& tile) {
       return QuadOf(weight[lane]) * value;
     };
     const int quads = draws[tile.DrawOf(static_cast<int32_t>(slot))].quads;
-    const ptrdiff_t quad_stride = primitive.header->count;
+    const ptrdiff_t quad_stride = std::abs(primitive.Corner(0)->signed_stride);
     for (int quad = 0; quad < quads; ++quad) {
       const ptrdiff_t offset = (quad + 1) * quad_stride;
       const Quad first = LoadQuad(primitive.Corner(0) + offset) * facing;

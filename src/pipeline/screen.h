@@ -59,12 +59,13 @@ struct ScreenVertex {
   int32_t x;  // in subpixels
   int32_t y;
   float depth;
-  int32_t mirrored;  // -1 if the instance is, otherwise 0
+  // The way from here to the first quad, and on to the next; negated if the instance is mirrored.
+  int32_t signed_stride;
 };
 
 // What a cluster's array of ScreenVertex starts with.
 struct alignas(64) VertexHeader {
-  int32_t count;  // so also the way from a vertex to its first quad, and on to the next
+  int32_t count;
   int32_t draw;
   int32_t instance;
   int32_t cluster;

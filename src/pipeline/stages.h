@@ -152,7 +152,7 @@ RASTRUM_INLINE Int LiveSlotsOf(Patch patch, const Tile& tile) {
 struct Corners {
   std::array<Int, 3> x, y;
   std::array<Float, 3> depth;
-  Int mirrored;
+  Int mirrored;  // negative if so
 };
 
 // address_of(lane, corner) gives a ScreenVertex.

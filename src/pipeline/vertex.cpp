@@ -52,7 +52,7 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
   const int count = cluster.vertex_groups * kLanes;
   VertexHeader* header = AllocateVertices(
       {count, draw.index, instance.uniforms.index, cluster_index}, draw.quads, arena);
-  const Float mirrored = FloatFromBits(instance.uniforms.mirrored ? -1 : 0);
+  const Float signed_stride = FloatFromBits(instance.uniforms.mirrored ? -count : count);
   const glm::vec2 band_low(frame.guard_band.x0, frame.guard_band.y0);
   const glm::vec2 band_high(frame.guard_band.x1, frame.guard_band.y1);
   Mask all_inside = MaskFromBits(kAllLanes);
@@ -73,7 +73,7 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
 
     const Int x = Select(inside, RoundToInt(screen.x * float{kSubpixels}), ScreenVertex::kOutside);
     const Int y = RoundToInt(screen.y * float{kSubpixels});
-    StoreQuads({FloatFromBits(x), FloatFromBits(y), Min(screen.z, 1.F), mirrored}, out);
+    StoreQuads({FloatFromBits(x), FloatFromBits(y), Min(screen.z, 1.F), signed_stride}, out);
     StoreVaryings(group, layout.varyings, inverse_w, draw.quads, out, count);
     input += mesh.rows.count;
     out += kLanes;
