@@ -122,7 +122,7 @@ class MaterialReader {
   template <class T>
   std::optional<T> Values(const char* key, unsigned type, unsigned index) const {
     T values{};
-    unsigned count = sizeof(T) / sizeof(float);
+    unsigned count = sizeof(T) / 4;  // of floats
     const aiReturn result = ASSIMP(aiGetMaterialFloatArray)(
         &material_, key, type, index, reinterpret_cast<float*>(&values), &count);
     return result == aiReturn_SUCCESS ? std::optional(values) : std::nullopt;
