@@ -17,7 +17,7 @@ inline constexpr int kLanes = 16;
 inline constexpr int kMaxVaryings = 23;
 inline constexpr int kMaxDerivatives = 11;
 // The most groups of kLanes fragments in one batch.
-inline constexpr int kBatchGroups = 8;
+inline constexpr int kBatchGroups = 16;
 
 template <class T>
 struct alignas(sizeof(T) * kLanes) Lanes : std::array<T, kLanes> {};

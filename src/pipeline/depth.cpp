@@ -7,14 +7,12 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
-HWY_NOINLINE LaneBits TiesWon(LaneBits ties, int32_t slot, const Visibility& block,
-                              const Tile& tile) {
-  LaneBits won = 0;
+HWY_NOINLINE void BreakTies(LaneBits ties, int32_t slot, Visibility& block, const Tile& tile) {
+  const int32_t order = tile.OrderOf(slot);
   while (ties != 0) {
-    const int pixel = TakeLane(ties);
-    if (tile.OrderOf(slot) < tile.OrderOf(block.slot[pixel])) won |= 1U << pixel;
+    int32_t& shown = block.slot[TakeLane(ties)];
+    if (order < tile.OrderOf(shown)) shown = slot;
   }
-  return won;
 }
 
 }  // namespace
@@ -54,16 +52,14 @@ void KeepClosest(const StampList& list, int sample, Tile& tile) {
   for (const Stamp stamp : list.used()) {
     const int32_t slot = first_slot + stamp.lane;
     Visibility& block = plane[stamp.block];
-    const Mask covered = MaskFromBits(stamp.pixels);
-    const Float depth = DepthOf(stamp, sample, tile.setup);
+    const Float depth =
+        Select(MaskFromBits(stamp.pixels), DepthOf(stamp, sample, tile.setup), -1.F);
     const Float old_depth = block.depth;
-    Mask wins = covered & (depth > old_depth);
-    const Mask ties = covered & (depth == old_depth);
-    Store(Select(wins, depth, old_depth), block.depth);
-    if (Any(ties)) [[unlikely]] {
-      wins = MaskFromBits(ToBits(wins) | TiesWon(ToBits(ties), slot, block, tile));
+    Store(Max(depth, old_depth), block.depth);
+    Store(Select(depth > old_depth, slot, Int(block.slot)), block.slot);
+    if (Any(depth == old_depth)) [[unlikely]] {
+      BreakTies(ToBits(depth == old_depth), slot, block, tile);
     }
-    Store(Select(wins, slot, Int(block.slot)), block.slot);
   }
 }
 

@@ -6,7 +6,7 @@ namespace {
 
 // A cluster over no more tiles than this is binned whole. Each of them then transforms it again,
 // which costs less than sending its primitives through memory, and nothing if it is hidden.
-constexpr int kMostTilesForWholeCluster = 2;
+constexpr int kMostTilesForWholeCluster = 4;
 // A cluster over no more tiles than this gets runs of its own, which can be skipped if hidden.
 constexpr int kMostTilesForOwnRuns = 16;
 

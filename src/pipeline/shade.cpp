@@ -1,4 +1,4 @@
-// Stage 11: the fragment shader, called once for a batch of up to 128 fragments.
+// Stage 11: the fragment shader, called once for a batch of up to 256 fragments.
 //
 // Opaque and sorted draws come here after the tile's depth test is over (visible.cpp). The alpha
 // test and blending in order cannot wait for that, and shade their stamps as they come.
