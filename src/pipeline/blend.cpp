@@ -119,49 +119,59 @@ RASTRUM_INLINE void BlendMultisampled(Blend mode, std::span<const Patch> patches
   }
 }
 
+// Whether nothing will be blended or averaged with a patch, so that it can be encoded at once.
+RASTRUM_INLINE bool IsFinal(Patch patch, const ColorTile& color) {
+  return color.all_final || (color.is_last_pass && patch.place < kTileBlocks &&
+                             color.forms[patch.place] == Form::kEncoded);
+}
+
+// Returns how many it wrote.
 template <Encoding kEncoding, class Colors>
-RASTRUM_INLINE void ReplaceEncoded(std::span<const Patch> patches, const Colors& colors,
+RASTRUM_INLINE size_t ReplaceFinal(std::span<const Patch> patches, const Colors& colors,
                                    Tile& tile) {
+  size_t written = 0;
   for (size_t i = 0; i < patches.size(); ++i) {
     const Patch patch = patches[i];
+    if (!IsFinal(patch, tile.color)) continue;
     Lanes<int32_t>& target = tile.color.encoded[patch.place];
     Store(Select(MaskFromBits(patch.live), Encode(colors.At(i, patch), kEncoding), Int(target)),
           target);
+    ++written;
+  }
+  return written;
+}
+
+template <class Colors>
+RASTRUM_INLINE void Replace(std::span<const Patch> patches, const Colors& colors, Tile& tile) {
+  const size_t written = tile.frame->encoding == Encoding::kSrgb
+                             ? ReplaceFinal<Encoding::kSrgb>(patches, colors, tile)
+                             : ReplaceFinal<Encoding::kLinear>(patches, colors, tile);
+  for (size_t i = 0; written < patches.size() && i < patches.size(); ++i) {
+    const Patch patch = patches[i];
+    if (IsFinal(patch, tile.color)) continue;
+    const Vec4 color = Premultiply(Saturate(colors.At(i, patch)));
+    if (patch.place < kTileBlocks) {
+      OpenBlock(patch.place, tile);
+      Lanes<float>* target = ColorsOf(0, patch.place, tile);
+      Store(Select(MaskFromBits(patch.live), color, LoadVec4(target)), target);
+    } else {
+      ReplaceLoose(patch, Vec4(color), tile);
+    }
   }
 }
 
 template <class Colors>
 RASTRUM_INLINE void MergeColors(const DrawPlan& draw, std::span<const Patch> patches,
                                 const Colors& colors, const SampleCoverage* coverage, Tile& tile) {
-  if (tile.color.encodes_directly) {
-    return tile.frame->encoding == Encoding::kSrgb
-               ? ReplaceEncoded<Encoding::kSrgb>(patches, colors, tile)
-               : ReplaceEncoded<Encoding::kLinear>(patches, colors, tile);
-  }
+  if (!draw.blends) return Replace(patches, colors, tile);
   const Blend mode = draw.state.blend == Blend::kSorted ? Blend::kOver : draw.state.blend;
-  if (draw.blends && tile.frame->samples.color_count > 1) {
+  if (tile.frame->samples.color_count > 1)
     return BlendMultisampled(mode, patches, colors, coverage, tile);
-  }
-  for (const Patch patch : patches) {
-    if (patch.place < kTileBlocks) OpenBlock(patch.place, tile);
-  }
-  if (draw.blends) {
-    for (size_t i = 0; i < patches.size(); ++i) {
-      const Patch patch = patches[i];
-      BlendSample(mode, Saturate(colors.At(i, patch)), colors.Glass(i), patch.live,
-                  ColorsOf(0, patch.place, tile));
-    }
-    return;
-  }
+  for (const Patch patch : patches) OpenBlock(patch.place, tile);
   for (size_t i = 0; i < patches.size(); ++i) {
     const Patch patch = patches[i];
-    const Vec4 color = Premultiply(Saturate(colors.At(i, patch)));
-    if (patch.place < kTileBlocks) {
-      Lanes<float>* target = ColorsOf(0, patch.place, tile);
-      Store(Select(MaskFromBits(patch.live), color, LoadVec4(target)), target);
-    } else {
-      ReplaceLoose(patch, Vec4(color), tile);
-    }
+    BlendSample(mode, Saturate(colors.At(i, patch)), colors.Glass(i), patch.live,
+                ColorsOf(0, patch.place, tile));
   }
 }
 
@@ -199,8 +209,12 @@ void Merge(const DrawPlan& draw, std::span<const Patch> patches, const BatchColo
 
 void MergeFromPlanes(const DrawPlan& draw, std::span<const Patch> patches,
                      const SampleCoverage* coverage, Tile& tile) {
-  const PlaneColors colors(SharedPlanes(patches[0].slot, tile), draw.keeps_alpha);
-  MergeColors(draw, patches, colors, coverage, tile);
+  const SharedPlanes planes(patches[0].slot, tile);
+  if (planes.HasPerspective()) {
+    MergeColors(draw, patches, PlaneColors<true>(planes, draw.keeps_alpha), coverage, tile);
+  } else {
+    MergeColors(draw, patches, PlaneColors<false>(planes, draw.keeps_alpha), coverage, tile);
+  }
 }
 
 RASTRUM_SIMD_END

@@ -12,6 +12,8 @@ struct SharedPlanes {
   RASTRUM_INLINE SharedPlanes(int32_t slot, const Tile& tile)
       : planes(tile.planes.data() + ptrdiff_t{slot} * tile.frame->most_quads) {}
 
+  bool HasPerspective() const { return planes->per_x[0] != 0 || planes->per_y[0] != 0; }
+
   RASTRUM_INLINE Plane<Vec4> operator[](int quad) const {
     const auto& [origin, per_x, per_y] = planes[quad];
     return {{origin[0], origin[1], origin[2], origin[3]},
@@ -41,15 +43,19 @@ RASTRUM_INLINE Vec4 ValueAt(const Plane<Vec4>& plane, const Vec2& pixel) {
 
 // The colours of a primitive whose varyings are the colour. They need no shader, so they go from
 // the planes to the tile without leaving the registers.
+template <bool kPerspective>
 class PlaneColors {
  public:
   RASTRUM_INLINE PlaneColors(const SharedPlanes& planes, bool has_alpha)
-      : first_(planes[0]), second_(planes[has_alpha ? 1 : 0]), has_alpha_(has_alpha) {}
+      : first_(planes[0]),
+        second_(planes[has_alpha ? 1 : 0]),
+        w_everywhere_(1.F / first_.origin.x),
+        has_alpha_(has_alpha) {}
 
   RASTRUM_INLINE Vec4 At(size_t /*index*/, Patch patch) const {
     const Vec2 pixel(BlockX<float>(patch.place), BlockY<float>(patch.place));
     const Vec4 over_w = ValueAt(first_, pixel);
-    const Float w = 1.F / over_w.x;
+    const Float w = kPerspective ? 1.F / over_w.x : w_everywhere_;
     return {Vec3(over_w.y, over_w.z, over_w.w) * w,
             has_alpha_ ? ValueAt(second_, pixel).x * w : 1.F};
   }
@@ -57,6 +63,7 @@ class PlaneColors {
 
  private:
   Plane<Vec4> first_, second_;
+  Float w_everywhere_;
   bool has_alpha_;
 };
 

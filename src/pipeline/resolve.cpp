@@ -118,7 +118,8 @@ void BeginColor(bool blends, Tile& tile) {
   const FramePlan& frame = *tile.frame;
   if (frame.target->color.empty()) return;
   ColorTile& color = tile.color;
-  color.encodes_directly = !blends && frame.samples.color_count == 1;
+  color.all_final = !blends && frame.samples.color_count == 1;
+  color.is_last_pass = false;
   color.forms.fill(ColorTile::Form::kEncoded);
   const Int background = Encode(frame.clear.value_or(kTransparent), frame.encoding);
   for (Lanes<int32_t>& block : color.encoded) Store(background, block);
@@ -133,7 +134,7 @@ void ResolveColor(Tile& tile) {
   const FramePlan& frame = *tile.frame;
   if (frame.target->color.empty()) return;
   ColorTile& color = tile.color;
-  for (int block = 0; !color.encodes_directly && block < kTileBlocks; ++block) {
+  for (int block = 0; !color.all_final && block < kTileBlocks; ++block) {
     if (color.forms[block] == ColorTile::Form::kEncoded) continue;
     const Vec4 average = AverageOfSamples(block, tile);
     // Premultiplying loses the colour of a transparent pixel. One that stays so keeps its bytes.

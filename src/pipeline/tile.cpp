@@ -206,6 +206,7 @@ void DrawTile(const FramePlan& frame, int tile_x, int tile_y, Workspace& workspa
     draw = &next;
     DrawRun(run, next, workspace);
   }
+  tile.color.is_last_pass = true;
   FinishColors(draw->state.blend, tile);
   ResolveColor(tile);
   ResolveDepthAndIds(tile);

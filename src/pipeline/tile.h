@@ -110,8 +110,8 @@ struct ColorTile {
   // Where a block's colour is.
   enum class Form : uint8_t { kEncoded, kOneSample, kAllSamples };
 
-  // Nothing is blended or averaged, so shaded colours are encoded at once.
-  bool encodes_directly;
+  bool all_final;     // nothing in the tile is blended or averaged
+  bool is_last_pass;  // nothing is drawn after what is being shaded
   std::array<Form, kTileBlocks> forms;
   std::array<Lanes<int32_t>, kTileBlocks> encoded;
   // Red, green, blue and alpha, premultiplied.

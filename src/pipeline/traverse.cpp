@@ -54,6 +54,26 @@ RASTRUM_INLINE void StampSquare(int lane, int x, int y, Tile& tile, int& partial
   }
 }
 
+// The same test one level up: which of the tile's sixteen squares the primitive may touch.
+template <int kEdges>
+RASTRUM_INLINE LaneBits SquaresTouched(int lane, const Setup& setup) {
+  static_assert(kSquareSide * kSquareSide == kBlocksAcross);
+  const Int block_x = Int(kColumnX<int32_t>[0]) * kSquareSide;
+  const Int block_y = Int(kRowY<int32_t>[0]) * kSquareSide;
+  Int missed =
+      (setup.block_x1[lane] - block_x) | (block_x + (kSquareSide - 1 - setup.block_x0[lane])) |
+      (setup.block_y1[lane] - block_y) | (block_y + (kSquareSide - 1 - setup.block_y0[lane]));
+#pragma GCC unroll 4
+  for (int i = 0; i < kEdges; ++i) {
+    const int32_t per_x = setup.edges[i].per_x[lane];
+    const int32_t per_y = setup.edges[i].per_y[lane];
+    const int32_t to_best_block = (std::max(per_x, 0) + std::max(per_y, 0)) * (kSquareSide - 1);
+    missed = missed | (((block_x * per_x + block_y * per_y + to_best_block) << kBlockBits) +
+                       setup.edges[i].highest[lane]);
+  }
+  return ToBits(missed >= 0);
+}
+
 template <int kEdges>
 LaneBits TraverseEdges(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
   const Setup& setup = tile.setup;
@@ -73,10 +93,10 @@ LaneBits TraverseEdges(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
                                  whole);
       continue;
     }
-    for (int y = setup.block_y0[lane]; y <= setup.block_y1[lane]; y += kSquareSide) {
-      for (int x = setup.block_x0[lane]; x <= setup.block_x1[lane]; x += kSquareSide) {
-        StampSquare<kEdges, true>(lane, x, y, tile, partial, whole);
-      }
+    for (LaneBits squares = SquaresTouched<kEdges>(lane, setup); squares != 0;) {
+      const int square = TakeLane(squares);
+      StampSquare<kEdges, true>(lane, square % kSquareSide * kSquareSide,
+                                square / kSquareSide * kSquareSide, tile, partial, whole);
     }
   }
   tile.partial.count = partial;

@@ -16,7 +16,10 @@ RASTRUM_SIMD_BEGIN
 // NaN gives `low`.
 RASTRUM_INLINE Float Clamp(Float x, Float low, Float high) { return Min(Max(x, low), high); }
 RASTRUM_INLINE Int Clamp(Int x, Int low, Int high) { return Min(Max(x, low), high); }
-RASTRUM_INLINE Float Saturate(Float x) { return Clamp(x, 0.F, 1.F); }
+// Floats that are not negative compare as their bits do, and more units can compare integers.
+RASTRUM_INLINE Float Saturate(Float x) {
+  return FloatFromBits(Min(BitsOf(Max(x, 0.F)), BitsOf(1.F)));
+}
 RASTRUM_INLINE Float Fract(Float x) { return x - Floor(x); }
 RASTRUM_INLINE Float Mix(Float a, Float b, Float t) { return a + (b - a) * t; }
 RASTRUM_INLINE Float Square(Float x) { return x * x; }
