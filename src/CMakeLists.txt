@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 # rastrum::raster: the canvas, the pipeline and the shaders.
 add_library(rastrum_raster STATIC
   core/color.cpp
+  core/cpu_count.cpp
   core/image.cpp
   core/isa.cpp
   core/memory.cpp

@@ -5,7 +5,8 @@ namespace rastrum {
 inline constexpr int kMaxThreads = 256;
 
 // How many threads work started by the calling thread uses: loading, drawing and encoding alike.
-// Unless a ThreadLimit says otherwise, it is the number of CPUs that the process may run on.
+// Unless a ThreadLimit says otherwise, it is the number of CPUs that the process may run on,
+// or its container's quota if that is less.
 int ThreadCount();
 
 // Sets ThreadCount() for the calling thread while it lives. The count never changes a result.

@@ -2,7 +2,6 @@
 
 #include <hwy/cache_control.h>
 #include <pthread.h>
-#include <sched.h>
 
 #include <atomic>
 #include <chrono>
@@ -14,6 +13,7 @@
 #include <system_error>
 #include <thread>
 
+#include "core/cpu_count.h"
 #include "rastrum/error.h"
 
 namespace rastrum {
@@ -148,18 +148,10 @@ Pool& ThePool() {
   return *pool;
 }
 
-int CpuCount() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return static_cast<int>(std::thread::hardware_concurrency());
-}
-
 }  // namespace
 
 int ThreadCount() {
-  static const int kDefault = std::clamp(CpuCount(), 1, kMaxThreads);
+  static const int kDefault = AvailableCpus();
   return thread_limit > 0 ? thread_limit : kDefault;
 }
 

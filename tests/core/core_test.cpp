@@ -1,14 +1,18 @@
 #include <gtest/gtest.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "core/cpu_count.h"
 #include "core/parallel.h"
 #include "core/portable_math.h"
 #include "rastrum/error.h"
@@ -66,6 +70,38 @@ TEST(ParallelFor, WorksInAForkedChild) {
   int status = -1;
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
+}
+
+TEST(CpuQuota, IsTheTightestOfTheGroupsAbove) {
+  const std::filesystem::path root = testing::TempDir() + "cgroups" + std::to_string(getpid());
+  const auto write = [&root](const char* path, const char* text) {
+    std::filesystem::create_directories((root / path).parent_path());
+    std::ofstream(root / path) << text;
+  };
+  write("proc/self/cgroup", "0::/pod/job\n");
+  write("sys/fs/cgroup/pod/job/cpu.max", "max 100000\n");
+  EXPECT_EQ(CpuQuota(root), std::nullopt);
+  write("sys/fs/cgroup/pod/cpu.max", "250000 100000\n");
+  write("sys/fs/cgroup/cpu.max", "800000 100000\n");
+  EXPECT_EQ(CpuQuota(root), 3);
+
+  write("proc/self/cgroup", "3:cpuset:/\n2:cpu,cpuacct:/docker/unseen\n");
+  write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(CpuQuota(root), std::nullopt);
+  write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
+  EXPECT_EQ(CpuQuota(root), 1);
+  std::filesystem::remove_all(root);
+}
+
+TEST(AvailableCpus, RespectsAffinity) {
+  std::jthread([] {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
+    EXPECT_EQ(AvailableCpus(), 1);
+  }).join();
 }
 
 TEST(PortableMath, AgreesWithTheStandardLibrary) {

@@ -5,6 +5,10 @@
 // such as rastrum::avx2, and may use its instructions. Put every #include before it.
 #pragma once
 
+// Highway's assertions would need its library, which takes 3 ms to load.
+#ifndef HWY_IS_DEBUG_BUILD
+#define HWY_IS_DEBUG_BUILD 0
+#endif
 #include <hwy/detect_targets.h>
 
 #undef HWY_TARGET
@@ -18,7 +22,14 @@
 #define HWY_TARGET HWY_SSE4
 #define RASTRUM_ISA sse4
 #elif defined(RASTRUM_COMPILE_NEON)
+// Every 64-bit Arm CPU has NEON. Highway would otherwise ask for the AES instructions too.
+#undef HWY_HAVE_RUNTIME_DISPATCH
+#define HWY_HAVE_RUNTIME_DISPATCH 0
+#ifdef HWY_NEON_WITHOUT_AES
+#define HWY_TARGET HWY_NEON_WITHOUT_AES
+#else
 #define HWY_TARGET HWY_NEON
+#endif
 #define RASTRUM_ISA neon
 #else
 #error "Add this file to its target with rastrum_simd_sources()"

@@ -1,0 +1,2 @@
+# Only Highway's headers are used, and the host's serve every architecture.
+add_library(hwy::hwy INTERFACE IMPORTED)
