@@ -52,6 +52,8 @@ void Declare(CLI::App& app, Options& options) {
   app.add_option("--scale", method.scene.scale, "Multiplies the heavy workloads' primitives (1)")
       ->check(CLI::Range(0.001, 100.0));
   app.add_option("--seed", method.scene.seed, "Varies the generated workloads (1)");
+  app.add_option("--samples", method.samples, "MSAA for both sides: 1, 4 or 8 (1)")
+      ->check(CLI::IsMember({1, 4, 8}));
   app.add_option("--threads", options.threads, "For both sides (one for each CPU)")
       ->check(CLI::Range(1, kMaxThreads));
   app.add_option_function<std::string>(
@@ -125,6 +127,7 @@ void Run(const Options& options) {
       report.Skip(recipe);
       continue;
     }
+    workload.samples = options.method.samples;
     const Measurement measurement = Measure(workload, options.method, context.has_value());
     report.Add(recipe, measurement);
     if (!options.json) Show(report.MarkdownLastRow());

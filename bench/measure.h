@@ -12,6 +12,7 @@ namespace rastrum::bench {
 struct Method {
   WorkloadOptions scene{};
   Isa isa{};
+  int samples = 1;
   // Rounds go on for this long, unless their number is given.
   double seconds = 1;
   std::optional<int> rounds{};

@@ -62,11 +62,11 @@ std::optional<Report::Summary> Report::Summarize(double Row::*peer_ms) const {
 
 std::string Report::MarkdownHead() const {
   return fmt::format(
-      "Rastrum {} ({}){}\n{}, threads: {}, {}x{}, seed {}\n\n"
+      "Rastrum {} ({}){}\n{}, threads: {}, {}x{}, samples: {}, seed {}\n\n"
       "| workload         | primitives | prepare ms | Rastrum ms |{}\n"
       "|------------------|-----------:|-----------:|-----------:|{}\n",
       Version(), IsaName(method_.isa), mesa_ ? " against " + *mesa_ : "", CpuName(), ThreadCount(),
-      method_.scene.width, method_.scene.height, method_.scene.seed,
+      method_.scene.width, method_.scene.height, method_.samples, method_.scene.seed,
       mesa_ ? " llvmpipe ms |  ratio | to glFinish ms |  ratio | PSNR dB |" : "",
       mesa_ ? "------------:|-------:|---------------:|-------:|--------:|" : "");
 }
@@ -103,7 +103,8 @@ std::string Report::Json() const {
   Object json{{"version", Version()},         {"cpu", CpuName()},
               {"isa", IsaName(method_.isa)},  {"threads", ThreadCount()},
               {"width", method_.scene.width}, {"height", method_.scene.height},
-              {"seed", method_.scene.seed},   {"skipped", skipped_}};
+              {"seed", method_.scene.seed},   {"samples", method_.samples},
+              {"skipped", skipped_}};
   if (mesa_) json["mesa"] = *mesa_;
   for (const Row& row : rows_) {
     Object entry{

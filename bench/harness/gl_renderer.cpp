@@ -175,9 +175,10 @@ class GlRenderer::Resources {
     return name;
   }
 
-  void Attach(GLuint framebuffer, GLenum attachment, GLenum format, int width, int height) {
+  void Attach(GLuint framebuffer, GLenum attachment, GLenum format, int width, int height,
+              int samples) {
     const GLuint buffer = Make(glCreateRenderbuffers, glDeleteRenderbuffers);
-    glNamedRenderbufferStorage(buffer, format, width, height);
+    glNamedRenderbufferStorageMultisample(buffer, samples > 1 ? samples : 0, format, width, height);
     glNamedFramebufferRenderbuffer(framebuffer, attachment, GL_RENDERBUFFER, buffer);
   }
 
@@ -269,8 +270,9 @@ std::vector<GlTuning> Tunings(const Workload& workload) {
   const auto any_part = [&workload](auto predicate) {
     return std::any_of(workload.parts.begin(), workload.parts.end(), predicate);
   };
-  // Blending in linear light needs an sRGB target.
-  const bool may_encode = workload.encoding == Encoding::kSrgb && !any_part(IsBlended);
+  // Blending and averaging samples in linear light need an sRGB target.
+  const bool may_encode =
+      workload.encoding == Encoding::kSrgb && workload.samples == 1 && !any_part(IsBlended);
   const bool may_decode = any_part(HasColorMap);
   std::vector<GlTuning> tunings(1);
   if (may_encode) tunings.push_back({.encode_in_shader = true});
@@ -282,13 +284,25 @@ std::vector<GlTuning> Tunings(const Workload& workload) {
 GlRenderer::GlRenderer(const Workload& workload, int width, int height, GlTuning tuning)
     : resources_(std::make_unique<Resources>(tuning.decode_textures)),
       framebuffer_(resources_->Make(glCreateFramebuffers, glDeleteFramebuffers)),
+      resolved_(framebuffer_),
       depth_test_(workload.depth_test),
       pixels_(Image::Uninitialized(width, height)) {
   const Encoding target = tuning.encode_in_shader ? Encoding::kLinear : workload.encoding;
   clear_ = ClearColor(target);
-  resources_->Attach(framebuffer_, GL_COLOR_ATTACHMENT0, GlFormat(target), width, height);
+  const int samples = workload.samples;
+  GLint most_samples = 0;
+  glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
+  if (samples > most_samples) {
+    throw Error(fmt::format("this llvmpipe has at most {} samples; try --alone", most_samples));
+  }
+  resources_->Attach(framebuffer_, GL_COLOR_ATTACHMENT0, GlFormat(target), width, height, samples);
+  if (samples > 1) {
+    resolved_ = resources_->Make(glCreateFramebuffers, glDeleteFramebuffers);
+    resources_->Attach(resolved_, GL_COLOR_ATTACHMENT0, GlFormat(target), width, height, 1);
+  }
   if (depth_test_) {
-    resources_->Attach(framebuffer_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, width, height);
+    resources_->Attach(framebuffer_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, width, height,
+                       samples);
   }
   for (const Part& part : workload.parts) {
     calls_.emplace_back(part, workload.view, WriteShaders(part, workload, tuning.encode_in_shader),
@@ -296,7 +310,7 @@ GlRenderer::GlRenderer(const Workload& workload, int width, int height, GlTuning
   }
   glEnable(GL_FRAMEBUFFER_SRGB);
   glDisable(GL_DITHER);
-  glDisable(GL_MULTISAMPLE);
+  SetEnabled(GL_MULTISAMPLE, samples > 1);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 
   // llvmpipe compiles machine code at the first draw.
@@ -317,11 +331,17 @@ void GlRenderer::DrawFrame() {
   glClearColor(clear_.r, clear_.g, clear_.b, clear_.a);
   glClear(GL_COLOR_BUFFER_BIT | (depth_test_ ? GL_DEPTH_BUFFER_BIT : 0));
   for (const Call& call : calls_) call.Run();
+  if (resolved_ != framebuffer_) {
+    const int width = pixels_.width();
+    const int height = pixels_.height();
+    glBlitNamedFramebuffer(framebuffer_, resolved_, 0, 0, width, height, 0, 0, width, height,
+                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  }
   glFinish();
 }
 
 void GlRenderer::ReadPixels() {
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  glBindFramebuffer(GL_FRAMEBUFFER, resolved_);
   glReadPixels(0, 0, pixels_.width(), pixels_.height(), GL_RGBA, GL_UNSIGNED_BYTE, pixels_.Row(0));
 }
 

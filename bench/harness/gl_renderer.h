@@ -25,7 +25,7 @@ class GlRenderer {
   GlRenderer(const GlRenderer&) = delete;
   GlRenderer& operator=(const GlRenderer&) = delete;
 
-  // From glClear to glFinish.
+  // From glClear to glFinish, with the resolve.
   void DrawFrame();
   // Copies the finished frame to pixels().
   void ReadPixels();
@@ -38,6 +38,7 @@ class GlRenderer {
   std::unique_ptr<Resources> resources_;
   std::vector<Call> calls_;
   unsigned framebuffer_ = 0;
+  unsigned resolved_ = 0;  // the same, unless that has several samples
   bool depth_test_;
   Color clear_{};
   Image pixels_;

@@ -24,7 +24,10 @@ Draw ToDraw(const Part& part, const Workload& workload) {
 
 RastrumRenderer::RastrumRenderer(const Workload& workload, int width, int height,
                                  std::optional<Isa> isa)
-    : settings_{.clear = ClearColor(workload.encoding), .encoding = workload.encoding, .isa = isa},
+    : settings_{.clear = ClearColor(workload.encoding),
+                .encoding = workload.encoding,
+                .samples = workload.samples,
+                .isa = isa},
       target_{.color = Image::Uninitialized(width, height)} {
   for (const Part& part : workload.parts) draws_.push_back(ToDraw(part, workload));
   Prepare(draws_);

@@ -28,6 +28,7 @@ struct Workload {
   std::vector<Light> lights{};  // directional and point lights of unlimited range
   bool depth_test = true;
   Encoding encoding = Encoding::kSrgb;
+  int samples = 1;
 };
 
 // The clear colour, as it is stored.

@@ -65,6 +65,16 @@ TEST_P(EveryWorkload, GivesTheSameBytesOnEveryIsaAndThreadCount) {
 
 INSTANTIATE_TEST_SUITE_P(Generated, EveryWorkload, testing::ValuesIn(GeneratedWorkloads()));
 
+TEST(Multisampling, AgreesWithLlvmpipe) {
+  Workload workload = GeneratedWorkloads()[2].make(kOptions);
+  const Image aliased = DrawWithRastrum(workload);
+  workload.samples = 4;
+  const GlContext context(2);
+  const GlRenderer peer(workload, kOptions.width, kOptions.height, {});
+  EXPECT_GE(Psnr(DrawWithRastrum(workload), peer.pixels()), kMinPsnr);
+  EXPECT_LT(Psnr(aliased, peer.pixels()), kMinPsnr);
+}
+
 TEST(Compare, MeasuresKnownDifferences) {
   const Image blank(10, 10, kBackground);
   Image marked = blank;
