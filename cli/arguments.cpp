@@ -111,9 +111,13 @@ void AddPictureOptions(CLI::App& command, Arguments& arguments) {
     render.width = size.x;
     render.height = size.y;
   });
-  group.Add("--samples", "N", "Samples a pixel; only 1 is supported", [](Text text) {
-    if (text != "1") throw Error("only 1 sample a pixel is supported");
-  });
+  group.AddChoice<int>("--samples", "Anti-aliasing samples a pixel",
+                       [&](int samples) { render.samples = samples; },
+                       {{"4", 4}, {"1", 1}, {"8", 8}});
+  group.Add("--supersample", "N", "Draw N times as wide and high, and average (default: 1)",
+            [&](Text text) {
+              render.supersample = static_cast<int>(ParseCount(text, 1, kMaxSupersample));
+            });
   group.Add("--background", "COLOUR", "A name such as black, hex, or transparent (the default)",
             [&](Text text) { render.background = ParseColor(text); });
   group.AddChoice<std::pair<Shading, Fill>>(

@@ -21,10 +21,16 @@ enum class LightSource {
   kScene,   // Scene::lights and nothing else
 };
 
+inline constexpr int kMaxSupersample = 8;
+
 struct RenderOptions {
   int width = 512;
   int height = 512;
   Color background = kTransparent;  // in sRGB, as the picture will hold it
+  // Anti-aliasing. Each pixel has 1, 4 or 8 samples of coverage. Supersampling draws the picture
+  // that many times as wide and high and averages it, which smooths highlights and cut-outs too.
+  int samples = 4;
+  int supersample = 1;
   Shading shading = Shading::kPbr;
   Fill fill = Fill::kSolid;
   LightSource lighting = LightSource::kStudio;

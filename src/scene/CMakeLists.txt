@@ -12,4 +12,5 @@ target_sources(rastrum_rastrum PRIVATE
   scene_stats.cpp
   scene_vertices.cpp
   silhouette.cpp
+  supersample.cpp
   view.cpp)

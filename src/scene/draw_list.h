@@ -1,6 +1,6 @@
-// In: a scene, a camera and options. Out: the draws of one frame, in unit space. Opaque and masked
-// objects come first, one draw a group; blended ones follow from back to front. The work grows with
-// the number of objects, never with the number of vertices.
+// In: a scene, a camera and options. Out: the draws of one frame, in unit space. Each group is one
+// draw. Blended ones come last, and the pipeline sorts their fragments. The work grows with the
+// number of objects, never with the number of vertices.
 #pragma once
 
 #include <vector>

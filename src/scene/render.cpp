@@ -1,14 +1,22 @@
 #include "rastrum/render.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "core/parallel.h"
+#include "rastrum/error.h"
 #include "rastrum/framing.h"
 #include "scene/diagnosis.h"
 #include "scene/draw_list.h"
+#include "scene/supersample.h"
 
 namespace rastrum {
 namespace {
+
+bool HasMoreThanColor(const Framebuffer& target) {
+  return !target.depth.empty() || !target.instance.empty() || !target.primitive.empty();
+}
 
 void SizeGrids(Framebuffer& target, int width, int height) {
   const auto resize = [=]<class T>(Grid<T>& grid, bool is_wanted) {
@@ -16,9 +24,7 @@ void SizeGrids(Framebuffer& target, int width, int height) {
       grid = Grid<T>::Uninitialized(width, height);
     }
   };
-  const bool has_other =
-      !target.depth.empty() || !target.instance.empty() || !target.primitive.empty();
-  resize(target.color, !target.color.empty() || !has_other);
+  resize(target.color, !target.color.empty() || !HasMoreThanColor(target));
   resize(target.depth, !target.depth.empty());
   resize(target.instance, !target.instance.empty());
   resize(target.primitive, !target.primitive.empty());
@@ -31,6 +37,21 @@ void NumberByObject(std::span<int32_t> instances, std::span<const size_t> object
       if (instance > 0) instance = static_cast<int32_t>(objects[instance - 1]) + 1;
     }
   });
+}
+
+void DrawInto(Framebuffer& target, const std::vector<Draw>& draws, const RenderOptions& options) {
+  if (options.supersample < 1 || options.supersample > kMaxSupersample) {
+    throw Error(fmt::format("supersample must be from 1 to {}", kMaxSupersample));
+  }
+  const FrameSettings settings{
+      .clear = SrgbToLinear(options.background), .samples = options.samples, .isa = options.isa};
+  if (options.supersample == 1 || target.color.empty()) return DrawFrame(draws, target, settings);
+
+  // Depth and ids cannot be averaged, so they come from a frame of their own.
+  Image color = std::exchange(target.color, {});
+  DrawSupersampled(draws, settings, options.supersample, color);
+  if (HasMoreThanColor(target)) DrawFrame(draws, target, settings);
+  target.color = std::move(color);
 }
 
 }  // namespace
@@ -47,7 +68,7 @@ void Render(const PreparedScene& scene, const Camera& camera, const RenderOption
   CheckImageSize(options.width, options.height);
   const DrawList list = BuildDrawList(scene.state(), camera, options);
   SizeGrids(target, options.width, options.height);
-  DrawFrame(list.draws, target, {.clear = SrgbToLinear(options.background), .isa = options.isa});
+  DrawInto(target, list.draws, options);
   if (!target.instance.empty()) NumberByObject(target.instance.values(), list.objects);
 
   if (!options.on_warning || target.color.empty()) return;

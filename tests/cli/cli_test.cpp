@@ -124,7 +124,9 @@ TEST_F(Command, OptionsMeanWhatTheLibrarysDo) {
   };
   const std::vector<Case> cases = {
       {""},
-      {"--samples 1 --threads 3 --shading pbr --lighting studio --tonemap neutral --isa " +
+      {"--samples 1 --supersample 3 --size 64",
+       {.width = 64, .height = 64, .samples = 1, .supersample = 3}},
+      {"--samples 4 --threads 3 --shading pbr --lighting studio --tonemap neutral --isa " +
        std::string(IsaName(SupportedIsas().front()))},
       {"--size 90x40 --background '#369'", {90, 40, {0.2F, 0.4F, 0.6F, 1}}},
       {"--size 33 --background Black", {33, 33, kBlack}},
@@ -182,7 +184,8 @@ TEST_F(Command, RefusesBadOptionsBeforeReadingTheModel) {
                                    "--size 4x",
                                    "--size 1x2x3",
                                    "--size 1.5",
-                                   "--samples 4",
+                                   "--samples 2",
+                                   "--supersample 9",
                                    "--background mauvish",
                                    "--background 12345",
                                    "--camera -1",

@@ -30,7 +30,7 @@ Material Unlit(const Color& color, AlphaMode mode = AlphaMode::kOpaque) {
   return {.base_color = color, .alpha_mode = mode, .unlit = true};
 }
 
-TEST(DrawList, InstancesOpaqueObjectsAndSortsBlendedOnes) {
+TEST(DrawList, InstancesOpaqueObjectsAndPutsBlendedOnesLast) {
   const Mesh square = Square();
   const PreparedScene scene =
       Scene{.objects = {{square, Placed({0, 0, 1}), 1},
@@ -41,12 +41,12 @@ TEST(DrawList, InstancesOpaqueObjectsAndSortsBlendedOnes) {
             .materials = {{.alpha_mode = AlphaMode::kMask, .double_sided = false},
                           {.alpha_mode = AlphaMode::kBlend}}};
   const DrawList list = BuildDrawList(scene.state(), CameraAt({0, 0, 9}), {});
-  EXPECT_THAT(list.objects, ElementsAre(1, 4, 3, 2, 0));
+  EXPECT_THAT(list.objects, ElementsAre(1, 4, 3, 0, 2));
   ASSERT_EQ(list.draws.size(), 3U);
   EXPECT_EQ(list.draws[0].state.cull, Cull::kBack);
   EXPECT_EQ(list.draws[0].state.alpha_cutoff, 0.5F);
   EXPECT_EQ(list.draws[1].state.cull, Cull::kNone);
-  EXPECT_FALSE(list.draws[2].state.depth_write);
+  EXPECT_EQ(list.draws[2].state.blend, Blend::kSorted);
 }
 
 TEST(Render, BlendsBackToFrontInLinearLight) {
@@ -60,6 +60,48 @@ TEST(Render, BlendsBackToFrontInLinearLight) {
   EXPECT_NEAR(pixel.r, 137, 1);
   EXPECT_NEAR(pixel.g, 179, 1);
   EXPECT_NEAR(pixel.b, 149, 1);
+}
+
+TEST(Render, BlendsIntersectingSurfacesInEitherOrder) {
+  const auto turned = [](double radians) { return glm::rotate(glm::dmat4(1), radians, {0, 1, 0}); };
+  Scene scene{.objects = {{Square(), turned(0.6), 0}, {Square(), turned(-0.6), 1}},
+              .materials = {Unlit({1, 0, 0, 0.5F}, AlphaMode::kBlend),
+                            Unlit({0, 1, 0, 0.5F}, AlphaMode::kBlend)}};
+  RenderOptions options = Small();
+  options.background = kBlack;
+  const Image image = Render(scene, CameraAt({0, 0, 3}), options);
+  // Linear 0.5 of the closer one and 0.25 of the other.
+  EXPECT_EQ(image(28, 30), (Rgba8{188, 137, 0, 255}));
+  EXPECT_EQ(image(35, 30), (Rgba8{137, 188, 0, 255}));
+  std::swap(scene.objects[0], scene.objects[1]);
+  EXPECT_TRUE(Render(scene, CameraAt({0, 0, 3}), options) == image);
+}
+
+TEST(Render, AveragesEdgesInLinearLightWithoutAFringe) {
+  // The square's left side runs down the middle of column 16.
+  const Scene scene{.objects = {{Square(), Placed({1.0 / 32, 0, 0}), 0}},
+                    .materials = {Unlit(kWhite)}};
+  for (const auto& [samples, supersample] : {std::pair(4, 1), {8, 1}, {1, 2}, {4, 3}}) {
+    RenderOptions options{
+        .width = 64, .height = 64, .samples = samples, .supersample = supersample};
+    const Rgba8 edge = Render(scene, CameraAt({0, 0, 2}), options)(16, 30);
+    EXPECT_EQ(edge.r, 255);
+    EXPECT_NEAR(edge.a, 127.5, 0.5);
+    options.background = kBlack;
+    EXPECT_NEAR(Render(scene, CameraAt({0, 0, 2}), options)(16, 30).r, 188, 1);
+  }
+}
+
+TEST(Render, SupersamplesInPiecesWithoutSeams) {
+  const Mesh wall({.positions = {{-400, -2, 0}, {400, -2, 0}, {400, 2, 0}, {-400, 2, 0}},
+                   .colors = {kRed, kGreen, kGreen, kRed},
+                   .indices = {0, 1, 2, 0, 2, 3}});
+  const Scene scene{.objects = {{wall, glm::dmat4(1), 0}}, .materials = {Unlit(kWhite)}};
+  Framebuffer fine{.color = Image(1, 1), .instance = Grid<int32_t>(1, 1)};
+  Render(scene, CameraAt({0, 0, 1}), {.width = 2400, .height = 8, .supersample = 8}, fine);
+  const Image plain = Render(scene, CameraAt({0, 0, 1}), {.width = 2400, .height = 8});
+  for (int x = 0; x < plain.width(); ++x) ASSERT_NEAR(fine.color(x, 3).g, plain(x, 3).g, 1) << x;
+  EXPECT_EQ(fine.instance(2399, 7), 1);
 }
 
 TEST(Render, KeepsTheBackgroundsBytes) {
@@ -114,7 +156,8 @@ TEST(Render, ShowsOnePointAndOneLine) {
     const glm::vec3 end = topology == Topology::kPoints ? glm::vec3(7) : glm::vec3(7, 8, 7);
     const Scene scene{
         .objects = {{Mesh({.topology = topology, .positions = {glm::vec3(7), end}})}}};
-    EXPECT_NEAR(CoveredPixels(Render(scene, Small())), topology == Topology::kPoints ? 4 : 59, 1);
+    const Image image = Render(scene, {.width = 64, .height = 64, .samples = 1});
+    EXPECT_NEAR(CoveredPixels(image), topology == Topology::kPoints ? 4 : 59, 1);
   }
 }
 
