@@ -4,6 +4,7 @@ find_package(fmt CONFIG REQUIRED)
 add_executable(rastrum_cli
   arguments.cpp
   bench.cpp
+  compare.cpp
   console.cpp
   info.cpp
   input.cpp

@@ -178,6 +178,37 @@ void AddCameraOptions(CLI::App& command, Arguments& arguments) {
       ->excludes(camera);
 }
 
+void AddGoldenOptions(CLI::App& compare, CLI::App& render, Arguments& arguments) {
+  GoldenArguments& golden = arguments.golden;
+  compare.add_option("PICTURES", golden.pictures, "Two image files")
+      ->option_text(" ")
+      ->expected(2)
+      ->required();
+  CLI::Option* reference =
+      OptionGroup(render, "Comparison")
+          .Add("--reference", "FILE", "Compare the picture with this one, and exit as compare does",
+               [&](Text text) { golden.reference = text; });
+  for (CLI::App* command : {&compare, &render}) {
+    OptionGroup group(*command, "Comparison");
+    const auto add = [&](Text name, Text value_name, Text help,
+                         const std::function<void(Text)>& read) {
+      CLI::Option* option = group.Add(name, value_name, help, read);
+      if (command == &render) option->needs(reference);
+    };
+    add("--tolerance", "N", "How far a channel may be off, of 255 (default: 0)", [&](Text text) {
+      golden.options.tolerance = static_cast<int>(ParseCount(text, 0, UINT16_MAX));
+    });
+    add("--max-differing", "N", "How many pixels may be further off (default: 0)",
+        [&](Text text) { golden.options.max_differing_pixels = ParseCount(text, 0); });
+    add(command == &render ? "--diff" : "-o,--diff", "FILE",
+        "Write a picture that marks the differences in red", [&](Text text) {
+          golden.diff = text;
+          golden.options.draw_difference = true;
+        });
+    command->add_flag("--json", arguments.json, "Print JSON");
+  }
+}
+
 constexpr const char* kExamples = R"(Examples:
   rastrum render model.glb -o model.png
   rastrum render part.stl -o part.png --size 1920x1080 --background white --azimuth 120
@@ -200,6 +231,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   CLI::App* info = add_command("info", "Print a model's counts, area and bounds", RunInfo);
   CLI::App* bench = add_command("bench", "Time loading, preparing and drawing a model", RunBench);
   CLI::App* version = add_command("version", "Print the version and what it can do", RunVersion);
+  CLI::App* compare = add_command("compare", "Tell whether two pictures differ", RunCompare);
   app.footer(kExamples);
 
   for (CLI::App* command : {render, bench}) {
@@ -213,6 +245,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   OptionGroup(*bench, "Options")
       .Add("--repeat", "N", "Frames to draw of each view; the best counts (default: 10)",
            [&](Text text) { arguments.repeat = ParseCount(text, 1); });
+  AddGoldenOptions(*compare, *render, arguments);
 
   try {
     app.parse(argc, argv);
@@ -221,9 +254,9 @@ Arguments ParseArguments(int argc, const char* const* argv) {
     return {};
   }
   if (arguments.command == nullptr) {
-    throw Error("expected a subcommand: render, info, bench or version; --help says more");
+    throw Error("expected a subcommand: render, info, bench, compare or version; --help says more");
   }
-  if (arguments.command == RunRender && !arguments.output) {
+  if (arguments.command == RunRender && !arguments.output && !arguments.golden.reference) {
     throw Error("--output is required, as in: rastrum render MODEL -o picture.png");
   }
   arguments.load.geometry_only = arguments.command == RunInfo;

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "rastrum/compare.h"
 #include "rastrum/framing.h"
 #include "rastrum/model_io.h"
 #include "rastrum/render.h"
@@ -14,10 +16,20 @@ namespace rastrum::cli {
 struct Arguments;
 using Command = void (*)(const Arguments&);
 
+struct GoldenArguments {
+  std::vector<std::string> pictures{};  // the two that `compare` is given
+  std::optional<std::string> reference{};
+  std::optional<std::string> diff{};
+  CompareOptions options{};
+
+  bool compares() const { return reference || !pictures.empty(); }
+};
+
 struct Arguments {
   Command command = nullptr;  // null after --help and --version
   bool json = false;
   int threads = 0;
+  GoldenArguments golden{};
 
   std::string model{};  // "-" for standard input
   LoadOptions load{};

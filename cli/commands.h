@@ -5,6 +5,10 @@
 
 namespace rastrum::cli {
 
+// Thrown by a subcommand that has finished and reported, to exit with 1 and no further message.
+struct Unsuccessful {};
+
+void RunCompare(const Arguments& arguments);
 void RunRender(const Arguments& arguments);
 void RunInfo(const Arguments& arguments);
 void RunBench(const Arguments& arguments);

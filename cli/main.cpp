@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "arguments.h"
+#include "commands.h"
 #include "console.h"
 #include "input.h"
 #include "rastrum/error.h"
@@ -38,9 +39,12 @@ int main(int argc, char** argv) {
   int status_on_error = cli::kExitBadArguments;
   try {
     const cli::Arguments arguments = cli::ParseArguments(argc, argv);
-    status_on_error = cli::kExitFailure;
+    // As with diff, 1 is kept for pictures that differ.
+    if (!arguments.golden.compares()) status_on_error = cli::kExitFailure;
     cli::Run(arguments);
     return 0;
+  } catch (const cli::Unsuccessful&) {
+    return cli::kExitFailure;
   } catch (const std::exception& error) {
     cli::PrintError(error.what());
     return status_on_error;

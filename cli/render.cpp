@@ -2,6 +2,7 @@
 #include "rastrum/render.h"
 
 #include "commands.h"
+#include "compare.h"
 #include "console.h"
 #include "input.h"
 #include "rastrum/image_io.h"
@@ -11,6 +12,7 @@ namespace rastrum::cli {
 
 void RunRender(const Arguments& arguments) {
   CheckOutput(arguments);
+  CheckReference(arguments);
   const PreparedScene scene = LoadInput(arguments);
   RenderOptions options = arguments.render;
   Framebuffer frame;
@@ -19,7 +21,8 @@ void RunRender(const Arguments& arguments) {
       PrintWarning(view.file.string() + ": " + warning);
     };
     Render(scene, view.camera, options, frame);
-    SaveImage(frame.color, view.file);
+    if (arguments.output) SaveImage(frame.color, view.file);
+    CompareWithReference(arguments, frame.color);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "rastrum/animation.h"
 #include "rastrum/canvas.h"
 #include "rastrum/color.h"
+#include "rastrum/compare.h"
 #include "rastrum/error.h"
 #include "rastrum/file_io.h"
 #include "rastrum/framing.h"

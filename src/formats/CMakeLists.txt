@@ -28,3 +28,6 @@ if(assimp_FOUND)
     COMPILE_DEFINITIONS RASTRUM_ASSIMP_LIBRARY="libassimp.so.${assimp_VERSION_MAJOR}")
   target_link_libraries(rastrum_rastrum PRIVATE ${CMAKE_DL_LIBS})
 endif()
+
+# Golden images.
+target_sources(rastrum_rastrum PRIVATE compare.cpp)

@@ -1,4 +1,7 @@
 rastrum_add_tests(cli_tests SOURCES cli_test.cpp LIBRARIES rastrum::rastrum)
+target_sources(cli_tests PRIVATE compare_test.cpp)
+find_package(PNG REQUIRED)
+target_link_libraries(cli_tests PRIVATE PNG::PNG)
 add_dependencies(cli_tests rastrum_cli)
 target_compile_definitions(cli_tests PRIVATE
                            RASTRUM_COMMAND="$<TARGET_FILE:rastrum_cli>"

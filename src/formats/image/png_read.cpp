@@ -1,10 +1,12 @@
 // PNG through libpng. Gamma and colour profiles are ignored, as glTF asks.
 #include <png.h>
 
+#include <bit>
 #include <cstring>
 #include <string>
 
 #include "formats/image/codec.h"
+#include "formats/image/png_deep.h"
 #include "formats/image/png_fast_read.h"
 
 namespace rastrum::image {
@@ -34,16 +36,23 @@ class PngReader {
     return {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
   }
 
-  void ReadPixels(Image& image) {
+  template <class Pixel>
+  void ReadPixels(Grid<Pixel>& image) {
     if (setjmp(png_jmpbuf(png_)) != 0) throw Error(message_);
     png_set_expand(png_);
-    png_set_scale_16(png_);
+    if (sizeof(Pixel) == sizeof(Rgba8)) {
+      png_set_scale_16(png_);
+    } else if (std::endian::native == std::endian::little) {
+      png_set_swap(png_);
+    }
     png_set_gray_to_rgb(png_);
-    png_set_add_alpha(png_, 255, PNG_FILLER_AFTER);
+    png_set_add_alpha(png_, 0xFFFF, PNG_FILLER_AFTER);
     const int passes = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
     for (int pass = 0; pass < passes; ++pass) {
-      for (int y = 0; y < image.height(); ++y) png_read_row(png_, &image.Row(y)->r, nullptr);
+      for (int y = 0; y < image.height(); ++y) {
+        png_read_row(png_, reinterpret_cast<png_bytep>(image.Row(y)), nullptr);
+      }
     }
   }
 
@@ -79,5 +88,19 @@ const Decoder kPngDecoder{
           reader.ReadPixels(image);
         },
 };
+
+bool IsDeepPng(Bytes file) {
+  constexpr size_t kBitDepthOffset = 24;
+  return kPngDecoder.recognizes(file) && HasTextAt(file, kBitDepthOffset, "\x10");
+}
+
+Grid<Rgba16> DecodeDeepPng(Bytes file) {
+  PngReader reader(file);
+  const Size size = reader.ReadHeader();
+  auto image =
+      Grid<Rgba16>::Uninitialized(static_cast<int>(size.width), static_cast<int>(size.height));
+  reader.ReadPixels(image);
+  return image;
+}
 
 }  // namespace rastrum::image
