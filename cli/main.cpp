@@ -17,16 +17,20 @@ namespace {
 constexpr int kExitFailure = 1;
 constexpr int kExitBadArguments = 2;
 
-void Run(const Arguments& arguments) {
+int Run(const Arguments& arguments) {
+  int status = 0;
   const ThreadLimit threads(arguments.threads);
   try {
     if (arguments.command != nullptr) arguments.command(arguments);
+  } catch (const Unsuccessful&) {
+    status = kExitFailure;
   } catch (const std::bad_alloc&) {
     throw Error(ModelName(arguments) + ": out of memory");
   }
   if (std::fflush(stdout) != 0) {
     throw Error("cannot write to standard output: " + std::generic_category().message(errno));
   }
+  return status;
 }
 
 }  // namespace
@@ -41,10 +45,7 @@ int main(int argc, char** argv) {
     const cli::Arguments arguments = cli::ParseArguments(argc, argv);
     // As with diff, 1 is kept for pictures that differ.
     if (!arguments.golden.compares()) status_on_error = cli::kExitFailure;
-    cli::Run(arguments);
-    return 0;
-  } catch (const cli::Unsuccessful&) {
-    return cli::kExitFailure;
+    return cli::Run(arguments);
   } catch (const std::exception& error) {
     cli::PrintError(error.what());
     return status_on_error;
