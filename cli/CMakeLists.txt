@@ -8,11 +8,13 @@ add_executable(rastrum_cli
   console.cpp
   info.cpp
   input.cpp
+  interruption.cpp
   main.cpp
+  plan.cpp
+  progress.cpp
   render.cpp
   values.cpp
-  version.cpp
-  views.cpp)
+  version.cpp)
 set_target_properties(rastrum_cli PROPERTIES
                       OUTPUT_NAME rastrum RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rastrum_cli PRIVATE rastrum::rastrum CLI11::CLI11 fmt::fmt)

@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <tuple>
@@ -15,6 +16,7 @@
 
 #include "commands.h"
 #include "rastrum/error.h"
+#include "rastrum/sequence_io.h"
 #include "rastrum/threads.h"
 #include "rastrum/version.h"
 #include "values.h"
@@ -23,6 +25,12 @@ namespace rastrum::cli {
 namespace {
 
 using Text = const std::string&;
+
+constexpr std::array<std::pair<const char*, Edges>, 4> kEdgeNames{
+    {{"none", Edges::kNone},
+     {"feature", Edges::kFeature},
+     {"all", Edges::kAll},
+     {"wireframe", Edges::kWireframe}}};
 
 // Adds options under one heading of a subcommand's help.
 class OptionGroup {
@@ -104,8 +112,14 @@ void AddInputOptions(CLI::App& command, Arguments& arguments) {
 void AddPictureOptions(CLI::App& command, Arguments& arguments) {
   RenderOptions& render = arguments.render;
   OptionGroup group(command, "Picture");
-  group.Add("-o,--output", "FILE", "A .png, .jpg or .webp file; {view} becomes the camera's number",
+  group.Add("-o,--output", "FILE",
+            "An image or animation, or - for a pipe; may hold {view}, {frame}",
             [&](Text text) { arguments.output = text; });
+  group.Add("--output-format", "NAME", "Such as png, gif or raw (default: from the extension)",
+            [&](Text text) {
+              arguments.output_format = LowerCase(text);
+              CheckOutput({.name = "-", .format = text});
+            });
   group.Add("--size", "N|WxH", "In pixels (default: 512)", [&](Text text) {
     const glm::ivec2 size = ParseSize(text);
     render.width = size.x;
@@ -120,6 +134,11 @@ void AddPictureOptions(CLI::App& command, Arguments& arguments) {
             });
   group.Add("--background", "COLOUR", "A name such as black, hex, or transparent (the default)",
             [&](Text text) { render.background = ParseColor(text); });
+  group.Add("--color", "COLOUR", "For geometry with no material or colours (default: blue-grey)",
+            [&](Text text) { render.color = ParseColor(text); });
+  group.AddChoice<Edges>("--edges", "Lines over the model, or alone; the value may be left out",
+                         [&](Edges edges) { render.edges = edges; },
+                         {kEdgeNames.begin(), kEdgeNames.end()});
   group.AddChoice<std::pair<Shading, Fill>>(
       "--shading", "How surfaces are drawn",
       [&](const auto& mode) { std::tie(render.shading, render.fill) = mode; },
@@ -139,6 +158,16 @@ void AddPictureOptions(CLI::App& command, Arguments& arguments) {
   OptionGroup(command, "Options")
       .Add("--isa", "NAME", "The instruction set (default: the fastest); see 'rastrum version'",
            [&](Text text) { render.isa = IsaFromName(LowerCase(text)); });
+}
+
+std::vector<std::string> ParseViews(Text text) {
+  std::vector<std::string> names;
+  for (const std::string_view part : Split(text, ',')) {
+    const std::string name = NamedView(LowerCase(part)).name;
+    if (std::find(names.begin(), names.end(), name) != names.end()) throw Error("repeats " + name);
+    names.push_back(name);
+  }
+  return names;
 }
 
 void AddCameraOptions(CLI::App& command, Arguments& arguments) {
@@ -162,12 +191,18 @@ void AddCameraOptions(CLI::App& command, Arguments& arguments) {
   });
   add("--up", "AXIS", "Such as y, -z or X,Y,Z (default: z for STL and 3MF, otherwise y)",
       [&](Text text) { framing.up = ParseDirection(text); });
+  CLI::Option* views =
+      add("--views", "NAME,...", "Of front, back, left, right, top, bottom and iso",
+          [&](Text text) { arguments.views = ParseViews(text); })
+          ->excludes(eye);
+  add("--turntable", "N", "Go once around the model in N frames",
+      [&](Text text) { arguments.motion.turntable = ParseCount(text, 1, kMaxFrames); });
   add("--azimuth", "DEGREES", "Around the model: 0 is in front, 90 on its +X side", [&](Text text) {
     framing.azimuth_degrees = ParseNumber(text);
-  })->excludes(eye);
+  })->excludes(eye, views);
   add("--elevation", "DEGREES", "From -90, below the model, to 90, above it", [&](Text text) {
     framing.elevation_degrees = ParseNumber(text, -90, 90);
-  })->excludes(eye);
+  })->excludes(eye, views);
   add("--fov", "DEGREES", "The vertical field of view (default: 30)",
       [&](Text text) { framing.vertical_fov_degrees = ParseNumber(text, 0.001, 179.9); });
   add("--zoom", "FACTOR", "Magnifies the picture (default: 1)",
@@ -209,10 +244,37 @@ void AddGoldenOptions(CLI::App& compare, CLI::App& render, Arguments& arguments)
   }
 }
 
+void AddAnimationOptions(CLI::App& command, Arguments& arguments) {
+  OptionGroup group(command, "Animation");
+  group.Add("--animation", "NAME|N", "Play one of the file's animations, counted from 0",
+            [&](Text text) { arguments.animation = text; });
+  group.Add("--time", "SECONDS", "Hold that animation, or the first, at this moment",
+            [&](Text text) { arguments.motion.seconds = ParseNumber(text, 0, 1e9); });
+  group.Add("--fps", "N", "Frames a second (default: 30)",
+            [&](Text text) { arguments.motion.fps = ParseNumber(text, 0.01, 1000); });
+}
+
+// Last to first, as CLI11 takes them. A bare --edges gets its value here, or it would swallow the
+// model's name.
+std::vector<std::string> Words(int argc, const char* const* argv) {
+  std::vector<std::string> words;
+  for (int i = argc - 1; i > 0; --i) {
+    const auto follows = [&words](const auto& edges) {
+      return !words.empty() && LowerCase(words.back()) == edges.first;
+    };
+    const bool is_bare = std::string_view(argv[i]) == "--edges" &&
+                         std::none_of(kEdgeNames.begin(), kEdgeNames.end(), follows);
+    words.emplace_back(is_bare ? "--edges=feature" : argv[i]);
+  }
+  return words;
+}
+
 constexpr const char* kExamples = R"(Examples:
   rastrum render model.glb -o model.png
   rastrum render part.stl -o part.png --size 1920x1080 --background white --azimuth 120
   rastrum render room.gltf -o 'view{view}.png' --camera all --lighting file
+  rastrum render part.stl -o sheet.png --views front,top,right,iso --ortho --edges
+  rastrum render model.glb -o spin.webp --turntable 90
   rastrum info model.obj --json
 
 'rastrum SUBCOMMAND --help' lists a subcommand's options.)";
@@ -237,6 +299,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   for (CLI::App* command : {render, bench}) {
     AddPictureOptions(*command, arguments);
     AddCameraOptions(*command, arguments);
+    AddAnimationOptions(*command, arguments);
   }
   for (CLI::App* command : {render, info, bench}) AddInputOptions(*command, arguments);
   for (CLI::App* command : {info, bench, version}) {
@@ -248,7 +311,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   AddGoldenOptions(*compare, *render, arguments);
 
   try {
-    app.parse(argc, argv);
+    app.parse(Words(argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return {};

@@ -10,6 +10,7 @@
 #include "rastrum/framing.h"
 #include "rastrum/model_io.h"
 #include "rastrum/render.h"
+#include "rastrum/sequence.h"
 
 namespace rastrum::cli {
 
@@ -35,11 +36,16 @@ struct Arguments {
   LoadOptions load{};
 
   std::optional<std::string> output{};
+  std::string output_format{};
   RenderOptions render{};
   // Unless one of these picks the file's cameras, the framing places one.
   std::optional<size_t> camera{};
   bool all_cameras = false;
   Framing framing{};
+  std::vector<std::string> views{};
+
+  std::optional<std::string> animation{};  // a name or a number
+  Motion motion{};
 
   uint64_t repeat = 10;
 };

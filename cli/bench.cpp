@@ -8,9 +8,8 @@
 
 #include "commands.h"
 #include "input.h"
-#include "rastrum/image_io.h"
-#include "rastrum/render.h"
-#include "views.h"
+#include "plan.h"
+#include "rastrum/error.h"
 
 namespace rastrum::cli {
 namespace {
@@ -31,26 +30,29 @@ class Stopwatch {
 }  // namespace
 
 void RunBench(const Arguments& arguments) {
-  CheckOutput(arguments);
+  if (arguments.output == "-") throw Error("--output '-': the times go to standard output");
+  Output output = PlanOutput(arguments);
   Stopwatch stopwatch;
-  const Scene scene = LoadInput(arguments);
+  const Scene scene = LoadInput(arguments, output.inputs);
   const double load_ms = stopwatch.LapMilliseconds();
-  const PreparedScene prepared = Prepare(scene, arguments.render);
-  const std::vector<OutputView> views = PlanViews(arguments, prepared);
+  const Sequence sequence = PlanSequence(arguments, Prepare(scene, arguments.render));
   const double prepare_ms = stopwatch.LapMilliseconds();
 
   std::vector<double> frame_ms;
-  Framebuffer frame;
-  for (const OutputView& view : views) {
-    double best_ms = std::numeric_limits<double>::infinity();
-    stopwatch.LapMilliseconds();
-    for (uint64_t run = 0; run < arguments.repeat; ++run) {
-      Render(prepared, view.camera, arguments.render, frame);
-      best_ms = std::min(best_ms, stopwatch.LapMilliseconds());
+  Framebuffer target;
+  for (size_t frame = 0; frame < sequence.frame_count(); ++frame) {
+    const Sequence::Frame content = sequence.At(frame);
+    for (const Camera& camera : content.cameras) {
+      double best_ms = std::numeric_limits<double>::infinity();
+      stopwatch.LapMilliseconds();
+      for (uint64_t run = 0; run < arguments.repeat; ++run) {
+        Render(content.scene, camera, arguments.render, target);
+        best_ms = std::min(best_ms, stopwatch.LapMilliseconds());
+      }
+      frame_ms.push_back(best_ms);
     }
-    frame_ms.push_back(best_ms);
-    if (arguments.output) SaveImage(frame.color, view.file);
   }
+  if (arguments.output) SaveSequence(sequence, arguments.render, output);
 
   if (arguments.json) {
     fmt::print(R"({{"load_ms": {}, "prepare_ms": {}, "frame_ms": [{}]}})"

@@ -46,6 +46,7 @@ void Report(const Arguments& arguments, const Comparison& comparison) {
 void CheckReference(const Arguments& arguments) {
   const GoldenArguments& golden = arguments.golden;
   if (!golden.reference) return;
+  if (arguments.output == "-") throw Error("--reference needs standard output for its report");
   if (arguments.all_cameras) throw Error("--reference compares one picture; choose one camera");
   std::error_code ignored;
   if (!fs::exists(*golden.reference, ignored)) {

@@ -32,8 +32,14 @@ std::string ModelName(const Arguments& arguments) {
 }
 
 Scene LoadInput(const Arguments& arguments) {
+  std::vector<std::filesystem::path> ignored;
+  return LoadInput(arguments, ignored);
+}
+
+Scene LoadInput(const Arguments& arguments, std::vector<std::filesystem::path>& inputs) {
   LoadOptions options = arguments.load;
   options.on_warning = PrintWarning;
+  options.on_side_file = [&inputs](const std::filesystem::path& file) { inputs.push_back(file); };
   if (arguments.model != "-") return LoadModel(arguments.model, options);
   return LoadModelFromMemory(ReadStandardInput(), options, ModelName(arguments));
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <vector>
 
 #include "arguments.h"
 #include "rastrum/scene.h"
@@ -12,5 +14,7 @@ std::string ModelName(const Arguments& arguments);
 
 // Loads the model that the command line names, and prints the loader's warnings.
 Scene LoadInput(const Arguments& arguments);
+// Also adds the side files that it reads to `inputs`.
+Scene LoadInput(const Arguments& arguments, std::vector<std::filesystem::path>& inputs);
 
 }  // namespace rastrum::cli

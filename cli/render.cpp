@@ -1,28 +1,51 @@
-// rastrum render: a picture for each view.
-#include "rastrum/render.h"
+// rastrum render: a picture for each view and frame.
+#include <optional>
 
 #include "commands.h"
 #include "compare.h"
 #include "console.h"
 #include "input.h"
-#include "rastrum/image_io.h"
-#include "views.h"
+#include "interruption.h"
+#include "plan.h"
+#include "progress.h"
+#include "rastrum/error.h"
 
 namespace rastrum::cli {
+namespace {
+
+void Save(const Sequence& sequence, RenderOptions options, Output output) {
+  std::optional<DeferredInterruption> interruption;
+  if (output.name != "-") interruption.emplace();
+  ProgressBar bar;
+  output.on_progress = [&bar](size_t done, size_t total) {
+    DeferredInterruption::Check();
+    bar.Show(done, total);
+  };
+  options.on_warning = [&bar](const std::string& warning) {
+    bar.Erase();
+    PrintWarning(warning);
+  };
+  SaveSequence(sequence, options, output);
+}
+
+}  // namespace
 
 void RunRender(const Arguments& arguments) {
-  CheckOutput(arguments);
+  Output output = PlanOutput(arguments);
   CheckReference(arguments);
-  const PreparedScene scene = LoadInput(arguments);
-  RenderOptions options = arguments.render;
-  Framebuffer frame;
-  for (const OutputView& view : PlanViews(arguments, scene)) {
-    options.on_warning = [&view](const std::string& warning) {
-      PrintWarning(view.file.string() + ": " + warning);
-    };
-    Render(scene, view.camera, options, frame);
-    if (arguments.output) SaveImage(frame.color, view.file);
-    CompareWithReference(arguments, frame.color);
+  const Sequence sequence = PlanSequence(arguments, LoadInput(arguments, output.inputs));
+  const GoldenArguments& golden = arguments.golden;
+  if (golden.reference && sequence.frame_count() > 1) {
+    throw Error("--reference compares one picture; choose one frame");
+  }
+  if (golden.diff) CheckOutput({.name = *golden.diff, .inputs = output.inputs});
+
+  if (arguments.output) Save(sequence, arguments.render, output);
+  if (golden.reference) {
+    RenderOptions options = arguments.render;
+    if (!arguments.output) options.on_warning = PrintWarning;
+    const Sequence::Frame frame = sequence.At(0);
+    CompareWithReference(arguments, RenderSheet(frame.scene, frame.cameras, options));
   }
 }
 

@@ -47,16 +47,6 @@ std::optional<double> ReadFinite(std::string_view text) {
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-std::vector<std::string_view> Split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
-    parts.push_back(text.substr(0, at));
-    text.remove_prefix(at + 1);
-  }
-  parts.push_back(text);
-  return parts;
-}
-
 std::optional<glm::dvec3> ReadVector(std::string_view text) {
   const std::vector<std::string_view> parts = Split(text, ',');
   if (parts.size() != 3) return std::nullopt;
@@ -73,6 +63,16 @@ std::string LowerCase(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lower;
+}
+
+std::vector<std::string_view> Split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + 1);
+  }
+  parts.push_back(text);
+  return parts;
 }
 
 uint64_t ParseCount(std::string_view text, uint64_t min, uint64_t max) {

@@ -7,12 +7,14 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "rastrum/color.h"
 
 namespace rastrum::cli {
 
 std::string LowerCase(std::string_view text);
+std::vector<std::string_view> Split(std::string_view text, char separator);
 
 // In decimal, from `min` to `max`.
 uint64_t ParseCount(std::string_view text, uint64_t min,

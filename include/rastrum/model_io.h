@@ -33,6 +33,8 @@ struct LoadOptions {
   // Hears of what does not stop the load, such as a missing texture. Each message is one line.
   // It is called on the loading thread.
   std::function<void(const std::string&)> on_warning{};
+  // Hears once of each side file that is read, by its path with links resolved.
+  std::function<void(const std::filesystem::path&)> on_side_file{};
 };
 
 // Both throw an Error that names the file, the place and the cause. They never return half a model.

@@ -22,6 +22,8 @@
 #include "rastrum/render.h"
 #include "rastrum/scene.h"
 #include "rastrum/scene_stats.h"
+#include "rastrum/sequence.h"
+#include "rastrum/sequence_io.h"
 #include "rastrum/shader.h"
 #include "rastrum/surface_shader.h"
 #include "rastrum/texture.h"

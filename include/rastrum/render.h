@@ -21,6 +21,14 @@ enum class LightSource {
   kScene,   // Scene::lights and nothing else
 };
 
+// Vertices in one place count as one, and lines that the model hides are not drawn.
+enum class Edges {
+  kNone,
+  kFeature,    // borders and creases, over the shaded model
+  kAll,        // every triangle's sides, over the shaded model
+  kWireframe,  // those sides alone
+};
+
 inline constexpr int kMaxSupersample = 8;
 
 struct RenderOptions {
@@ -33,6 +41,9 @@ struct RenderOptions {
   int supersample = 1;
   Shading shading = Shading::kPbr;
   Fill fill = Fill::kSolid;
+  Edges edges = Edges::kNone;
+  // In sRGB. For objects with neither a material nor vertex colours, and for Edges::kWireframe.
+  std::optional<Color> color{};
   LightSource lighting = LightSource::kStudio;
   ToneMap tone_map = ToneMap::kNeutral;
   std::optional<float> point_size{};  // in pixels; suits each mesh's density if unset

@@ -7,32 +7,18 @@
 
 #include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <optional>
 #include <system_error>
+#include <utility>
 
+#include "formats/output_file.h"
 #include "rastrum/error.h"
 
 namespace rastrum {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void ThrowErrno(int code = errno) {
-  throw std::system_error(code, std::generic_category());
-}
-
-void WriteAndClose(int descriptor, std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes = bytes.subspan(static_cast<size_t>(written));
-    } else if (const int code = errno; code != EINTR) {
-      close(descriptor);
-      ThrowErrno(code);
-    }
-  }
-  if (close(descriptor) != 0) ThrowErrno();
-}
 
 // The regular file, old or new, that `path` leads to. Nothing for a device or a pipe, nor for an
 // open descriptor: /dev/stdout leads through /proc to a regular file when it is redirected.
@@ -46,47 +32,81 @@ std::optional<fs::path> ReplaceableFile(fs::path path) {
   return path;
 }
 
-void WriteInPlace(const fs::path& path, std::span<const std::byte> bytes) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor < 0) ThrowErrno();
-  WriteAndClose(descriptor, bytes);
-}
-
-void Replace(const fs::path& path, std::span<const std::byte> bytes) {
-  struct stat old {};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && access(path.c_str(), W_OK) != 0) ThrowErrno();
-
-  static std::atomic<unsigned> serial = 0;
-  fs::path temporary;
-  int descriptor = -1;
-  while (descriptor < 0) {
-    temporary = path.parent_path() / fmt::format(".rastrum-{}-{}.tmp", getpid(), serial++);
-    descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0 && errno != EEXIST) ThrowErrno();
-  }
-  try {
-    if (exists) fchmod(descriptor, old.st_mode & 0777);
-    WriteAndClose(descriptor, bytes);
-    fs::rename(temporary, path);
-  } catch (...) {
-    unlink(temporary.c_str());
-    throw;
-  }
-}
-
 }  // namespace
 
-void WriteFileAtomically(const fs::path& path, std::span<const std::byte> bytes) {
+OutputFile::OutputFile()
+    : name_("standard output"), descriptor_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
+  if (descriptor_ < 0) Fail(errno);
+}
+
+OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   try {
-    if (const std::optional<fs::path> file = ReplaceableFile(path)) {
-      Replace(*file, bytes);
-    } else {
-      WriteInPlace(path, bytes);
-    }
+    destination_ = ReplaceableFile(path).value_or("").string();
   } catch (const std::system_error& error) {
-    throw Error(fmt::format("{}: cannot write: {}", path.string(), error.code().message()));
+    Fail(error.code().value());
   }
+  if (is_in_place()) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (descriptor_ < 0) Fail(errno);
+  } else {
+    OpenTemporary();
+  }
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::OpenTemporary() {
+  struct stat old {};
+  const bool exists = stat(destination_.c_str(), &old) == 0;
+  if (exists && access(destination_.c_str(), W_OK) != 0) Fail(errno);
+
+  static std::atomic<unsigned> serial = 0;
+  const fs::path folder = fs::path(destination_).parent_path();
+  while (descriptor_ < 0) {
+    temporary_ = (folder / fmt::format(".rastrum-{}-{}.tmp", getpid(), serial++)).string();
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0 && errno != EEXIST) Fail(errno);
+  }
+  if (exists) fchmod(descriptor_, old.st_mode & 0777);
+}
+
+void OutputFile::Write(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes = bytes.subspan(static_cast<size_t>(written));
+    } else if (errno != EINTR) {
+      Fail(errno);
+    }
+  }
+}
+
+void OutputFile::Rewind() {
+  if (lseek(descriptor_, 0, SEEK_SET) != 0) Fail(errno);
+}
+
+void OutputFile::Close() {
+  if (close(std::exchange(descriptor_, -1)) != 0) Fail(errno);
+}
+
+void OutputFile::Commit() {
+  if (is_in_place()) return;
+  if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) Fail(errno);
+  temporary_.clear();
+}
+
+void OutputFile::Fail(int code) const {
+  throw Error(fmt::format("{}: cannot write: {}", name_, std::generic_category().message(code)));
+}
+
+void WriteFileAtomically(const fs::path& path, std::span<const std::byte> bytes) {
+  OutputFile file(path);
+  file.Write(bytes);
+  file.Close();
+  file.Commit();
 }
 
 }  // namespace rastrum

@@ -111,6 +111,7 @@ NamedBytes LoadContext::ReadSideFile(std::string_view kind, std::string_view ref
   if (found.path.empty()) {
     throw Error(fmt::format("{} {} {}", kind, Quoted(reference), found.problem));
   }
+  if (options_.on_side_file && !side_files_.contains(found.path)) options_.on_side_file(found.path);
   return {side_files_.try_emplace(found.path, found.path).first->second.bytes(),
           found.path.string()};
 }

@@ -1,9 +1,13 @@
+find_package(meshoptimizer CONFIG REQUIRED)
+target_link_libraries(rastrum_rastrum PRIVATE meshoptimizer::meshoptimizer)
+
 target_sources(rastrum_rastrum PRIVATE
   animation.cpp
   animation_deform.cpp
   animation_sample.cpp
   diagnosis.cpp
   draw_list.cpp
+  edges.cpp
   framing.cpp
   lights.cpp
   point_spacing.cpp
@@ -11,6 +15,7 @@ target_sources(rastrum_rastrum PRIVATE
   render.cpp
   scene_stats.cpp
   scene_vertices.cpp
+  sequence.cpp
   silhouette.cpp
   supersample.cpp
   view.cpp)

@@ -67,6 +67,9 @@ std::optional<std::string> DiagnosePicture(const PreparedScene::State& scene,
   if (needs_light && options.lighting == LightSource::kScene && scene.scene.lights.empty()) {
     return "the model has no lights of its own, so its surfaces are black unless they glow";
   }
+  if (options.color && !scene.plain_material && options.edges != Edges::kWireframe) {
+    return "the colour is not used, as the model has materials or colours of its own";
+  }
   return std::nullopt;
 }
 

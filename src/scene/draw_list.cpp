@@ -10,13 +10,35 @@
 namespace rastrum {
 namespace {
 
+Shader PlainShader(const Color& color) {
+  return SurfaceShader(Shading::kUnlit,
+                       {.base_color = color, .alpha_mode = AlphaMode::kBlend, .unlit = true});
+}
+
+Color InkColor(const RenderOptions& options) {
+  constexpr Color kDark{0.01F, 0.012F, 0.016F, 1};
+  constexpr Color kLight{0.8F, 0.8F, 0.8F, 1};
+  if (options.edges != Edges::kWireframe) return kDark;
+  if (options.color) return SrgbToLinear(*options.color);
+  const Color& paper = options.background;
+  return paper.a > 0.5F && glm::dot(paper, {0.3F, 0.6F, 0.1F, 0}) < 0.4F ? kLight : kDark;
+}
+
 class DrawListBuilder {
  public:
   DrawListBuilder(const PreparedScene::State& scene, const Camera& camera,
                   const RenderOptions& options)
-      : scene_(scene), options_(options), view_(ViewOf(scene, camera, options.aspect())) {
+      : scene_(scene),
+        options_(options),
+        view_(ViewOf(scene, camera, options.aspect())),
+        materials_(scene.materials) {
     const Lighting lighting = LightingOf(scene, camera, options);
-    for (const Material& material : scene.materials) {
+    if (options.color && scene.plain_material) {
+      Material& plain = materials_[*scene.plain_material];
+      plain.base_color = SrgbToLinear(*options.color);
+      if (plain.base_color.a < 1) plain.alpha_mode = AlphaMode::kBlend;
+    }
+    for (const Material& material : materials_) {
       shaders_.push_back(SurfaceShader(options.shading, material, lighting));
     }
   }
@@ -25,21 +47,52 @@ class DrawListBuilder {
     list_.draws.reserve(scene_.groups.size());
     for (const bool blended : {false, true}) {
       for (const ObjectGroup& group : scene_.groups) {
-        const AlphaMode mode = scene_.materials[group.material].alpha_mode;
-        if ((mode == AlphaMode::kBlend) == blended) Add(group);
+        if (IsBlended(group) == blended) AddSurface(group);
       }
     }
+    if (options_.edges != Edges::kNone) AddEdges();
     return std::move(list_);
   }
 
  private:
-  void Add(const ObjectGroup& group) {
-    const Material& material = scene_.materials[group.material];
+  bool IsBlended(const ObjectGroup& group) const {
+    return materials_[group.material].alpha_mode == AlphaMode::kBlend;
+  }
+
+  void Add(const ObjectGroup& group, Draw draw) {
+    draw.instances = group.objects_to_unit;
+    list_.draws.push_back(std::move(draw));
+    list_.objects.insert(list_.objects.end(), group.objects.begin(), group.objects.end());
+  }
+
+  void AddEdges() {
+    const bool among_sorted =
+        !list_.draws.empty() && list_.draws.back().state.blend == Blend::kSorted;
+    const float boldness = static_cast<float>(std::min(options_.width, options_.height)) / 720;
+    const DrawState state{.depth_write = false,
+                          .blend = among_sorted ? Blend::kSorted : Blend::kOver,
+                          .line_width = options_.line_width * std::max(1.F, boldness)};
+    const View view = DrawnNearer(view_, 3.0 * state.line_width / options_.height);
+    const Shader ink = PlainShader(InkColor(options_));
+    for (const ObjectGroup& group : scene_.groups) {
+      if (group.mesh.corners_per_primitive() < 3) continue;
+      const Mesh& lines = scene_.EdgesOf(group, options_.edges == Edges::kFeature);
+      if (lines.primitive_count() > 0) Add(group, {lines, ink, view, state});
+    }
+  }
+
+  void AddSurface(const ObjectGroup& group) {
+    const Material& material = materials_[group.material];
     DrawState state{.cull = material.double_sided ? Cull::kNone : Cull::kBack,
                     .fill = options_.fill,
                     .line_width = options_.line_width};
+    if (options_.edges == Edges::kWireframe && group.mesh.corners_per_primitive() == 3) {
+      // The faces leave nothing but their depth.
+      state.blend = Blend::kOver;
+      return Add(group, {group.mesh, invisible_, view_, state});
+    }
     if (material.alpha_mode == AlphaMode::kMask) state.alpha_cutoff = material.alpha_cutoff;
-    if (material.alpha_mode == AlphaMode::kBlend) {
+    if (IsBlended(group)) {
       state.blend = Blend::kSorted;
       // Decals lie in the very plane of what they cover.
       state.depth_test = DepthTest::kCloserOrEqual;
@@ -47,9 +100,7 @@ class DrawListBuilder {
     if (options_.fill == Fill::kPoints || group.mesh.corners_per_primitive() == 1) {
       state.point_size = options_.point_size ? *options_.point_size : FittedPointSize(group);
     }
-    list_.draws.push_back(
-        {group.mesh, shaders_[group.material], view_, state, group.objects_to_unit});
-    list_.objects.insert(list_.objects.end(), group.objects.begin(), group.objects.end());
+    Add(group, {group.mesh, shaders_[group.material], view_, state});
   }
 
   float FittedPointSize(const ObjectGroup& group) const {
@@ -81,7 +132,9 @@ class DrawListBuilder {
   const PreparedScene::State& scene_;
   const RenderOptions& options_;
   const View view_;
+  std::vector<Material> materials_;
   std::vector<Shader> shaders_;
+  const Shader invisible_ = PlainShader(kTransparent);
   DrawList list_;
 };
 

@@ -12,6 +12,7 @@
 #include "rastrum/error.h"
 #include "scene/prepared_state.h"
 #include "scene/silhouette.h"
+#include "scene/turning.h"
 
 namespace rastrum {
 namespace {
@@ -32,14 +33,18 @@ glm::dvec3 UnitVector(const glm::dvec3& v, const char* message_if_none) {
   return unit;
 }
 
-Orientation FrontView(const glm::dvec3& up) {
+Orientation FrontView(const Scene& scene, const Framing& framing) {
+  const glm::dvec3 up =
+      UnitVector(framing.up.value_or(scene.up), "the up direction must be finite and not zero");
   const glm::dvec3 rough_right =
       std::abs(up.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, -up.x, 0);
   const glm::dvec3 back = glm::normalize(glm::cross(rough_right, up));
   return {glm::cross(up, back), up, back};
 }
 
-Orientation Orbit(const Orientation& front, double azimuth_degrees, double elevation_degrees) {
+Orientation Orbit(const Orientation& front, const glm::dvec2& angles) {
+  const double azimuth_degrees = angles.x;
+  const double elevation_degrees = angles.y;
   const double sin_azimuth = portable::SinDegrees(azimuth_degrees);
   const double cos_azimuth = portable::CosDegrees(azimuth_degrees);
   const glm::dvec3 right = front * glm::dvec3(cos_azimuth, 0, -sin_azimuth);
@@ -56,22 +61,25 @@ Orientation LookingAlong(const Orientation& front, const glm::dvec3& back) {
   return {glm::cross(up, back), up, back};
 }
 
-// The first three-quarter view that shows enough of the scene, or else the one that shows most.
-Orientation BestOrbit(const State& scene, const Orientation& front, const Framing& framing) {
+// The azimuth and elevation of the first three-quarter view that shows enough of the scene, or else
+// of the one that shows most.
+glm::dvec2 BestAngles(const State& scene, const Orientation& front, const Framing& framing) {
   const bool is_plan = std::abs(framing.elevation_degrees.value_or(0)) == 90;
-  if (is_plan) return Orbit(front, framing.azimuth_degrees.value_or(0), *framing.elevation_degrees);
+  if (is_plan || (framing.azimuth_degrees && framing.elevation_degrees)) {
+    return {framing.azimuth_degrees.value_or(0), framing.elevation_degrees.value_or(0)};
+  }
 
   constexpr double kEnough = 0.6;
   const Silhouette silhouette(scene);
-  Orientation best = front;
+  glm::dvec2 best(0);
   double best_share = -2;
   for (const double elevation : {22, 45, -45}) {
     for (const double azimuth : {32, 58, -32, -58, 148, 122, -148, -122}) {
-      const Orientation view = Orbit(front, framing.azimuth_degrees.value_or(azimuth),
-                                     framing.elevation_degrees.value_or(elevation));
-      const double share = std::min(kEnough, silhouette.ShareSeenFrom(view[2]));
+      const glm::dvec2 angles(framing.azimuth_degrees.value_or(azimuth),
+                              framing.elevation_degrees.value_or(elevation));
+      const double share = std::min(kEnough, silhouette.ShareSeenFrom(Orbit(front, angles)[2]));
       if (share <= best_share) continue;
-      best = view;
+      best = angles;
       best_share = share;
     }
   }
@@ -200,14 +208,32 @@ void Zoom(Camera& camera, double zoom) {
 
 }  // namespace
 
+Framing WithAngles(const PreparedScene& scene, Framing framing) {
+  if (framing.eye) return framing;
+  const glm::dvec2 angles = BestAngles(scene.state(), FrontView(scene.scene(), framing), framing);
+  framing.azimuth_degrees = angles.x;
+  framing.elevation_degrees = angles.y;
+  return framing;
+}
+
+Framing Turned(const Scene& scene, Framing framing, double degrees) {
+  if (framing.eye && framing.target) {
+    const Orientation front = FrontView(scene, framing);
+    const glm::dvec3 offset = (*framing.eye - *framing.target) * front;
+    framing.eye = *framing.target + Orbit(front, {degrees, 0}) * offset;
+  } else {
+    framing.azimuth_degrees = framing.azimuth_degrees.value_or(0) + degrees;
+  }
+  return framing;
+}
+
 Camera FrameScene(const PreparedScene& scene, double aspect, const Framing& framing) {
   CheckFraming(aspect, framing);
   Camera camera{.aspect = aspect};
   const double fov = framing.vertical_fov_degrees.value_or(camera.vertical_fov_degrees);
   camera.vertical_fov_degrees = fov;
 
-  const Orientation front = FrontView(UnitVector(framing.up.value_or(scene.scene().up),
-                                                 "the up direction must be finite and not zero"));
+  const Orientation front = FrontView(scene.scene(), framing);
   std::optional<glm::dvec3> target = framing.target;
   if (framing.eye && !target) target = scene.bounds().value_or(Bounds{}).center();
   const Orientation orientation =
@@ -215,7 +241,7 @@ Camera FrameScene(const PreparedScene& scene, double aspect, const Framing& fram
           ? LookingAlong(front, UnitVector(*framing.eye - *target,
                                            "the eye must be finite and apart from the target, "
                                            "which by default is the model's centre"))
-          : BestOrbit(scene.state(), front, framing);
+          : Orbit(front, BestAngles(scene.state(), front, framing));
 
   const Fitter fitter(scene.state(), orientation, aspect);
   glm::dvec3 eye;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "rastrum/error.h"
+#include "scene/edges.h"
 #include "scene/point_spacing.h"
 #include "scene/prepared_state.h"
 
@@ -40,7 +41,8 @@ PreparedScene::State::State(Scene source)
       vertices(scene),
       bounds(vertices.WorldBounds()),
       unit_space(bounds.value_or(Bounds{})),
-      spacings_(vertices.mesh_count()) {
+      spacings_(vertices.mesh_count()),
+      edges_(vertices.mesh_count()) {
   std::map<size_t, size_t> used_materials;
   std::map<std::pair<size_t, size_t>, size_t> group_indices;
   for (size_t index = 0; index < scene.objects.size(); ++index) {
@@ -48,6 +50,7 @@ PreparedScene::State::State(Scene source)
     if (vertices.OfObject(index).empty()) continue;
     const auto [material, is_new_material] = used_materials.try_emplace(number, materials.size());
     if (is_new_material) materials.push_back(NumberedMaterial(scene, number));
+    if (number == scene.materials.size()) plain_material = material->second;
 
     const Object& object = scene.objects[index];
     const size_t mesh = vertices.MeshOf(index);
@@ -64,6 +67,16 @@ double PreparedScene::State::PointSpacingOf(size_t mesh_number) const {
   std::call_once(spacing.measured,
                  [&] { spacing.value = PointSpacing(vertices.OfMesh(mesh_number).positions()); });
   return spacing.value;
+}
+
+const Mesh& PreparedScene::State::EdgesOf(const ObjectGroup& group, bool features_only) const {
+  EdgeLines& lines = edges_[group.mesh_number][features_only ? 1 : 0];
+  std::call_once(lines.found, [&] {
+    const Bounds& own = vertices.OfMesh(group.mesh_number).bounds();
+    lines.mesh = std::make_unique<Mesh>(features_only ? FeatureEdges(group.mesh, own)
+                                                      : AllEdges(group.mesh, own));
+  });
+  return *lines.mesh;
 }
 
 PreparedScene::PreparedScene(const Scene& scene) : state_(std::make_shared<const State>(scene)) {}

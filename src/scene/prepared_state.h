@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <glm/mat4x4.hpp>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -26,6 +28,8 @@ struct PreparedScene::State {
 
   // PointSpacing() of a mesh, worked out when first asked for.
   double PointSpacingOf(size_t mesh_number) const;
+  // Likewise AllEdges() or FeatureEdges() of a group's mesh.
+  const Mesh& EdgesOf(const ObjectGroup& group, bool features_only) const;
 
   Scene scene;
   SceneVertices vertices;
@@ -33,6 +37,8 @@ struct PreparedScene::State {
   UnitSpace unit_space;
   // Those that objects use, with stand-ins for bare geometry.
   std::vector<Material> materials;
+  // The one among them for objects with neither a material nor vertex colours.
+  std::optional<size_t> plain_material;
   // In the order of their first objects. Objects with nothing to draw are left out.
   std::vector<ObjectGroup> groups;
 
@@ -42,6 +48,11 @@ struct PreparedScene::State {
     double value = 0;
   };
   mutable std::vector<Spacing> spacings_;
+  struct EdgeLines {
+    std::once_flag found;
+    std::unique_ptr<const Mesh> mesh;
+  };
+  mutable std::vector<std::array<EdgeLines, 2>> edges_;
 };
 
 }  // namespace rastrum

@@ -50,4 +50,15 @@ View ViewOf(const PreparedScene::State& scene, const Camera& camera, double aspe
   return {unit_to_view, Orthographic(space.Length(*camera.orthographic_height), aspect, near, far)};
 }
 
+View DrawnNearer(View view, double share) {
+  // Any more could cross the fitted near plane.
+  constexpr double kMost = 1.0 / 80;
+  const double step = std::min(2 * share / std::abs(view.view_to_clip[1][1]), kMost);
+  const bool is_orthographic = view.view_to_clip[2][3] == 0;
+  glm::dmat4 nearer(glm::dmat3(is_orthographic ? 1 : 1 - step));
+  if (is_orthographic) nearer[3].z = step;
+  view.view_to_clip *= nearer;
+  return view;
+}
+
 }  // namespace rastrum

@@ -9,4 +9,8 @@ namespace rastrum {
 // the scene as lies in front of it. Throws if the camera is out of range.
 View ViewOf(const PreparedScene::State& scene, const Camera& camera, double aspect);
 
+// Keeps everything in its place in the picture, but closer in depth by the length that `share` of
+// the picture's height spans there. So lines win over the faces that they lie in, at any scale.
+View DrawnNearer(View view, double share);
+
 }  // namespace rastrum

@@ -1,3 +1,8 @@
+#include <gif_lib.h>
+#include <webp/demux.h>
+
+#include <cstring>
+
 #include "cli/command.h"
 #include "rastrum/framing.h"
 #include "rastrum/image_io.h"
@@ -42,6 +47,8 @@ TEST_F(Command, OptionsMeanWhatTheLibrarysDo) {
       {"--samples 4 --threads 3 --shading pbr --lighting studio --tonemap neutral --isa " +
        std::string(IsaName(SupportedIsas().front()))},
       {"--size 90x40 --background '#369'", {90, 40, {0.2F, 0.4F, 0.6F, 1}}},
+      {"--edges --size 99", {.width = 99, .height = 99, .edges = Edges::kFeature}},
+      {"--edges wireframe --color red", {.edges = Edges::kWireframe, .color = kRed}},
       {"--size 33 --background Black", {33, 33, kBlack}},
       {"--shading blinn-phong --tonemap none",
        {.shading = Shading::kBlinnPhong, .tone_map = ToneMap::kNone}},
@@ -82,6 +89,91 @@ TEST_F(Command, FileLightingAddsNoLight) {
   EXPECT_TRUE(LoadImage(Path("dark.png")) == Image(512, 512, {0, 0, 0, 255}));
 }
 
+TEST_F(Command, WritesViewsAsFilesOrAsOneSheet) {
+  const std::string views = " globe.glb --size 40x30 --views front,top,left,iso";
+  ASSERT_EQ(Run("render -o '{view}.png'" + views).status, 0);
+  const Image left = LoadImage(Path("left.png"));
+  EXPECT_TRUE(left == Picture("--azimuth -90 --elevation 0 --size 40x30 globe.glb"));
+  const Image sheet = Picture(views);
+  ASSERT_EQ(sheet.width(), 80);
+  ASSERT_EQ(sheet.height(), 60);
+  for (int y = 0; y < 30; ++y)
+    EXPECT_TRUE(std::equal(left.Row(y), left.Row(y + 1), sheet.Row(30 + y)));
+  EXPECT_EQ(Run("render -o -" + views).out, Read("out.png"));
+  EXPECT_TRUE(Picture("--edges t.obj") == Picture("t.obj --edges=feature"));
+}
+
+class Turntable : public Command {
+ protected:
+  static constexpr size_t kFrames = 3;
+  static constexpr size_t kPixels = size_t{96} * 64;
+
+  std::string Spin(const std::string& output) const {
+    const Result result = Run("render globe.glb --size 96x64 --turntable 3 -o " + output);
+    EXPECT_EQ(result.err, "");
+    return result.out;
+  }
+  Image Frame(size_t frame) const {
+    Spin("'f{frame}.png'");
+    return LoadImage(Path("f000" + std::to_string(frame) + ".png"));
+  }
+};
+
+TEST_F(Turntable, PipesRawFrames) {
+  const std::string raw = Spin("-");
+  ASSERT_EQ(raw.size(), kFrames * kPixels * 4);
+  EXPECT_EQ(std::memcmp(&raw[2 * kPixels * 4], Frame(2).Row(0), kPixels * 4), 0);
+  EXPECT_FALSE(Frame(2) == Frame(1));
+}
+
+TEST_F(Turntable, WritesLosslessWebp) {
+  Spin("spin.webp");
+  const std::string file = Read("spin.webp");
+  EXPECT_TRUE(Spin("- --output-format webp --threads 1") == file);
+  const WebPData data{reinterpret_cast<const uint8_t*>(file.data()), file.size()};
+  WebPAnimDecoder* decoder = WebPAnimDecoderNew(&data, nullptr);
+  ASSERT_NE(decoder, nullptr);
+  std::vector<int> ends;
+  uint8_t* pixels = nullptr;
+  for (int end = 0; WebPAnimDecoderGetNext(decoder, &pixels, &end) != 0; ends.push_back(end)) {
+    EXPECT_EQ(std::memcmp(pixels, Frame(ends.size()).Row(0), kPixels * 4), 0);
+  }
+  WebPAnimDecoderDelete(decoder);
+  EXPECT_THAT(ends, testing::ElementsAre(33, 67, 100));
+}
+
+TEST_F(Turntable, WritesAGifWithCloseColours) {
+  Spin("spin.gif");
+  GifFileType* gif = DGifOpenFileName(Path("spin.gif").c_str(), nullptr);
+  ASSERT_NE(gif, nullptr);
+  ASSERT_EQ(DGifSlurp(gif), GIF_OK);
+  ASSERT_EQ(gif->ImageCount, 3);
+  GraphicsControlBlock control{};
+  DGifSavedExtensionToGCB(gif, 1, &control);
+  EXPECT_EQ(control.DelayTime, 4);
+  const Image expected = Frame(1);
+  const SavedImage& frame = gif->SavedImages[1];
+  for (size_t i = 0; i < kPixels; ++i) {
+    const Rgba8 pixel = expected.values()[i];
+    EXPECT_EQ(frame.RasterBits[i] == control.TransparentColor, pixel.a < 128);
+    if (pixel.a < 128) continue;
+    EXPECT_NEAR(frame.ImageDesc.ColorMap->Colors[frame.RasterBits[i]].Green, pixel.g, 16);
+  }
+  DGifCloseFile(gif, nullptr);
+}
+
+TEST_F(Turntable, LeavesNothingAfterAFailureOrAnInterruption) {
+  Write("f0000.png", "old");
+  fs::create_symlink("/dev/full", Path("f0002.png"));
+  ExpectRefusal("render t.obj --turntable 3 -o 'f{frame}.png'", "f0002.png");
+  EXPECT_EQ(Read("f0000.png"), "old");
+
+  const std::set<fs::path> before = Files();
+  Run("render globe.glb --turntable 5000 -o long.gif & "
+      "while kill -0 $! && ! ls -A | grep -q tmp; do sleep 0.01; done; kill $!; wait");
+  EXPECT_EQ(Files(), before);
+}
+
 TEST_F(Command, BenchTimesEachView) {
   EXPECT_THAT(Run("bench cameras.gltf --camera all --repeat 2 --json").out,
               MatchesRegex(R"(\{"load_ms": [0-9.e-]+, "prepare_ms": [0-9.e-]+, )"
@@ -98,6 +190,16 @@ TEST_F(Command, RefusesBadOptionsBeforeReadingTheModel) {
                                    "--size 1x2x3",
                                    "--size 1.5",
                                    "--samples 2",
+                                   "--color blurple",
+                                   "--edges=some",
+                                   "--views front,side",
+                                   "--views top,top",
+                                   "--views top --azimuth 3",
+                                   "--turntable 0",
+                                   "--turntable 3 --camera 0",
+                                   "--fps 0",
+                                   "--time -1",
+                                   "--output-format avi",
                                    "--supersample 9",
                                    "--background mauvish",
                                    "--background 12345",
@@ -151,6 +253,11 @@ TEST_F(Command, RefusesBadFilesInOneLine) {
            {"bench t.obj --repeat 0", "--repeat"},
            {"render missing.obj -o out.tiff", "extension"},
            {"render missing.obj -o nowhere/out.png", "no folder 'nowhere'"},
+           {"render t.obj -o out.png --turntable 3", "{frame}"},
+           {"render t.obj -o out.gif --turntable 3 --fps 60", "at most 50"},
+           {"render t.obj -o out.gif --animation 0", "no animations"},
+           {"render t.obj -o - >/dev/full", "standard output"},
+           {"render t.obj -o out.png --views top,iso --size 9000", "16384"},
            {"render t.obj -o folder.png", "is a folder"},
            {"render model.png --format obj -o ./model.png", "is the input"},
            {"render t.obj -o out.png --camera all", "no cameras"},
@@ -173,6 +280,8 @@ TEST_F(Command, ReadsSideFilesFromTheAssetRootAndNeverReplacesATexture) {
   EXPECT_THAT(Run("render inner/t.obj -o out.png").err, HasSubstr("--asset-root"));
   EXPECT_EQ(Picture("inner/t.obj --asset-root . --shading unlit")(200, 350), texture(0, 0));
   ExpectRefusal("render inner/t.obj --asset-root . -o t.png", "textures");
+  ExpectRefusal("render inner/t.obj --asset-root . -o inner/t.mtl --output-format png",
+                "side files");
   EXPECT_TRUE(LoadImage(Path("t.png")) == texture);
 }
 

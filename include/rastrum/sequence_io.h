@@ -1,0 +1,37 @@
+// Writing a sequence: as pictures, sheets, numbered frames, an animation or a stream.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "rastrum/sequence.h"
+
+namespace rastrum {
+
+struct Output {
+  // A file, or "-" for standard output. "{view}" in it becomes the view's name; without that,
+  // several views make one sheet. "{frame}" becomes the frame's number, from 0000; without that,
+  // several frames need WebP, GIF, raw or standard output.
+  std::string name{};
+  // One of OutputFormats(); "raw" is rows of RGBA bytes with no header. If empty, the extension
+  // decides, and standard output gets PNG, or raw if there are several frames.
+  std::string format{};
+  // Files that must not be replaced, such as the model and its side files.
+  std::vector<std::filesystem::path> inputs{};
+  // Called after each frame. It may throw to stop the work.
+  std::function<void(size_t frames_done, size_t frame_count)> on_progress{};
+};
+
+std::vector<std::string> OutputFormats();
+
+// Throws if the output cannot be written, as far as that can be told without the sequence.
+void CheckOutput(const Output& output);
+
+// Draws and writes every frame. The files take their names together at the end, so a failure leaves
+// none, and replaces none. Each warning is given once for a view, after its file's name.
+void SaveSequence(const Sequence& sequence, const RenderOptions& options, const Output& output);
+
+}  // namespace rastrum

@@ -1,0 +1,165 @@
+#include "rastrum/sequence_io.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "formats/ascii.h"
+#include "formats/frame_writer.h"
+#include "rastrum/error.h"
+#include "rastrum/image_io.h"
+
+namespace rastrum {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kViewField = "{view}";
+constexpr std::string_view kFrameField = "{frame}";
+
+bool IsStandardOutput(const Output& output) { return output.name == "-"; }
+bool HasField(std::string_view name, std::string_view field) {
+  return name.find(field) != std::string_view::npos;
+}
+
+std::string Filled(std::string name, std::string_view field, const std::string& value) {
+  for (size_t at = name.find(field); at != std::string::npos;
+       at = name.find(field, at + value.size())) {
+    name.replace(at, field.size(), value);
+  }
+  return name;
+}
+
+[[noreturn]] void Refuse(const std::string& name, const std::string& cause) {
+  throw Error(fmt::format("output '{}': {}", name, cause));
+}
+
+std::string FormatOf(const Output& output, size_t frame_count) {
+  if (output.format.empty() && IsStandardOutput(output)) return frame_count > 1 ? "raw" : "png";
+  const std::string extension =
+      output.format.empty() ? fs::path(output.name).extension().string() : "." + output.format;
+  const std::vector<std::string> formats = OutputFormats();
+  for (const std::string& format : formats) {
+    if (Matches(extension, "." + format)) return format;
+  }
+  Refuse(output.name,
+         fmt::format("the {} must be one of {}", output.format.empty() ? "extension" : "format",
+                     fmt::join(formats, ", ")));
+}
+
+void CheckFolderOf(const fs::path& file) {
+  const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
+  std::error_code ignored;
+  if (!fs::is_directory(folder, ignored)) {
+    Refuse(file.string(), "there is no folder '" + folder.string() + "'");
+  }
+}
+
+void CheckFile(const fs::path& file, const Output& output) {
+  std::error_code ignored;
+  if (!fs::exists(file, ignored)) return CheckFolderOf(file);
+  if (fs::is_directory(file, ignored)) Refuse(file.string(), "is a folder");
+  for (const fs::path& input : output.inputs) {
+    if (fs::equivalent(file, input, ignored)) {
+      Refuse(file.string(), "is the input, or one of its textures or other side files");
+    }
+  }
+}
+
+class SequenceSaver {
+ public:
+  SequenceSaver(const Sequence& sequence, RenderOptions options, const Output& output)
+      : sequence_(sequence),
+        options_(std::move(options)),
+        output_(output),
+        format_(FormatOf(output, sequence.frame_count())),
+        tracks_(HasField(output.name, kViewField) ? sequence.views().size() : 1),
+        frames_per_file_(HasField(output.name, kFrameField) ? 1 : sequence.frame_count()) {}
+
+  void CheckFiles() const {
+    if (IsStandardOutput(output_)) return;
+    if (frames_per_file_ > 1 && !HoldsManyFrames(format_)) {
+      Refuse(output_.name, fmt::format("{} frames need {} in the name, or a .webp or .gif file",
+                                       frames_per_file_, kFrameField));
+    }
+    for (size_t frame = 0; frame < sequence_.frame_count(); frame += frames_per_file_) {
+      for (size_t track = 0; track < tracks_; ++track) CheckFile(NameOf(track, frame), output_);
+    }
+  }
+
+  void Save() {
+    std::deque<OutputFile> files;
+    std::deque<FrameWriter> writers;
+    for (size_t frame = 0; frame < sequence_.frame_count(); ++frame) {
+      if (frame % frames_per_file_ == 0) writers.clear();
+      const Sequence::Frame content = sequence_.At(frame);
+      for (size_t track = 0; track < tracks_; ++track) {
+        Image picture = Picture(content, track, frame);
+        if (writers.size() == track) {
+          OutputFile& file = IsStandardOutput(output_) ? files.emplace_back()
+                                                       : files.emplace_back(NameOf(track, frame));
+          writers.emplace_back(file, format_, frames_per_file_, sequence_.fps());
+        }
+        writers[track].Add(std::move(picture));
+      }
+      if (output_.on_progress) output_.on_progress(frame + 1, sequence_.frame_count());
+    }
+    for (OutputFile& file : files) file.Commit();
+  }
+
+ private:
+  std::string NameOf(size_t track, size_t frame) const {
+    return Filled(Filled(output_.name, kFrameField, fmt::format("{:04}", frame)), kViewField,
+                  sequence_.views()[track].name);
+  }
+
+  Image Picture(const Sequence::Frame& content, size_t track, size_t frame) {
+    RenderOptions options = options_;
+    if (options_.on_warning) {
+      options.on_warning = [&](const std::string& warning) {
+        if (!warned_.emplace(track, warning).second) return;
+        options_.on_warning(NameOf(track, frame) + ": " + warning);
+      };
+    }
+    const std::span<const Camera> all = content.cameras;
+    return RenderSheet(content.scene, tracks_ > 1 ? all.subspan(track, 1) : all, options);
+  }
+
+  const Sequence& sequence_;
+  const RenderOptions options_;
+  const Output& output_;
+  const std::string format_;
+  // A track is the frames of one view, or of the sheet of all views.
+  const size_t tracks_;
+  const size_t frames_per_file_;
+  std::set<std::pair<size_t, std::string>> warned_;
+};
+
+}  // namespace
+
+std::vector<std::string> OutputFormats() {
+  std::vector<std::string> formats = WritableImageFormats();
+  formats.insert(formats.end(), {"gif", "raw"});
+  return formats;
+}
+
+void CheckOutput(const Output& output) {
+  FormatOf(output, 1);
+  const std::string folder = fs::path(output.name).parent_path().string();
+  if (IsStandardOutput(output) || HasField(folder, kViewField) || HasField(folder, kFrameField)) {
+    return;
+  }
+  CheckFile(output.name, output);
+}
+
+void SaveSequence(const Sequence& sequence, const RenderOptions& options, const Output& output) {
+  SequenceSaver saver(sequence, options, output);
+  saver.CheckFiles();
+  saver.Save();
+}
+
+}  // namespace rastrum
