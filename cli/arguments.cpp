@@ -100,6 +100,7 @@ void AddInputOptions(CLI::App& command, Arguments& arguments) {
               [&limit](Text text) { limit = ParseCount(text, 1); });
   };
   add_limit("--max-primitives", "primitives after instancing", load.limits.primitives);
+  add_limit("--max-objects", "objects after instancing", load.limits.objects);
   add_limit("--max-texture-pixels", "the pixels of all textures", load.limits.texture_pixels);
   add_limit("--max-unpacked-bytes", "unpacked archives and buffers", load.limits.unpacked_bytes);
   add_limit("--max-nesting", "the depth of nodes", load.limits.nesting);

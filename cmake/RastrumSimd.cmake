@@ -30,5 +30,10 @@ function(rastrum_simd_sources target first_source)
     target_sources(${target} PRIVATE "${wrapper}")
     set_source_files_properties("${wrapper}" TARGET_DIRECTORY ${target} PROPERTIES
                                 COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi")
+    if(RASTRUM_FUZZ)
+      # No fuzzer draws, and with sanitizers these units take minutes.
+      set_property(SOURCE "${wrapper}" TARGET_DIRECTORY ${target} APPEND PROPERTY
+                   COMPILE_OPTIONS -O0 -fno-sanitize=all)
+    endif()
   endforeach()
 endfunction()

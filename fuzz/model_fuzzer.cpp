@@ -5,6 +5,7 @@
 #include <string>
 
 #include "formats/mtl.h"
+#include "formats/one_line.h"
 #include "formats/raw_mesh.h"
 #include "formats/zip_writer.h"
 #include "rastrum/error.h"
@@ -49,7 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   try {
     rastrum::Load(std::as_bytes(std::span(data, size)));
   } catch (const rastrum::Error& error) {
-    if (std::string_view(error.what()).find('\n') != std::string_view::npos) std::abort();
+    if (rastrum::OneLine(error.what()) != error.what()) std::abort();
   }
   return 0;
 }

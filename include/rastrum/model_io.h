@@ -19,6 +19,7 @@ struct LoadLimits {
   uint64_t texture_pixels = 1'073'741'824;  // of all textures together
   uint64_t unpacked_bytes = 4'294'967'296;  // of an archive or of compressed buffers
   uint64_t nesting = 1024;                  // of nodes or components
+  uint64_t objects = 2'000'000;             // placed meshes, after instancing
 };
 
 struct LoadOptions {

@@ -1,5 +1,5 @@
 # What all model readers share.
-target_sources(rastrum_rastrum PRIVATE file_bytes.cpp load.cpp load_context.cpp side_files.cpp)
+target_sources(rastrum_rastrum PRIVATE file_bytes.cpp large_arrays.cpp load.cpp load_context.cpp side_files.cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/RastrumCodecs.cmake)
 target_sources(rastrum_rastrum PRIVATE file_io.cpp frame_writer.cpp sequence_io.cpp)
@@ -12,8 +12,8 @@ target_link_libraries(rastrum_rastrum PRIVATE FastFloat::fast_float)
 rastrum_link_codecs(rastrum_rastrum minizip zlib libdeflate pugixml)
 target_sources(rastrum_rastrum PRIVATE
   build_objects.cpp child_process.cpp classic_material.cpp mtl.cpp normals.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
-  raw_mesh.cpp scanner.cpp stl.cpp three_mf.cpp three_mf_part.cpp triangulate.cpp weld.cpp
-  zip_archive.cpp)
+  raw_mesh.cpp scanner.cpp smooth_normals.cpp stl.cpp three_mf.cpp three_mf_part.cpp
+  triangulate.cpp weld.cpp zip_archive.cpp)
 
 # Only Assimp's headers are needed to build. Its library is loaded when a file needs it.
 option(RASTRUM_ASSIMP "Read FBX, DAE, 3DS and more through Assimp, if it is installed" ON)

@@ -135,6 +135,7 @@ Mesh FinishMesh(const LoadContext& context, MeshData mesh) {
 Scene ReadWithAssimp(LoadContext& context) {
   assimp::Import import = assimp::ImportSafely(context);
   context.CheckNesting(import.nesting);
+  context.CheckObjects(import.placements.size());
   assimp::FindImages(context, import);
   Scene scene{.materials = ConvertMaterials(context, import.materials), .up = import.up};
 

@@ -56,8 +56,8 @@ void FlipUvs(std::vector<glm::vec2>& uvs) {
 void HandleNonFinitePositions(LoadContext& context, RawMesh& raw) {
   std::vector<glm::vec3>& positions = raw.positions;
   std::atomic<bool> found = false;
-  ParallelForEach(positions.size(), [&](size_t index) {
-    if (!IsFinite(positions[index])) found.store(true, std::memory_order_relaxed);
+  ParallelForRanges(positions.size(), kLoopGrain, [&](size_t begin, size_t end) {
+    if (!AllFinite(std::span(positions).subspan(begin, end - begin))) found = true;
   });
   if (!found) return;
 
@@ -206,6 +206,7 @@ std::vector<Object> BuildObjects(LoadContext& context, RawMesh raw) {
   std::vector<Object> objects;
   if (raw.positions.empty()) return objects;
   CheckMeshSize(context, raw.positions.size(), raw.corners.size() / 3);
+  context.CheckObjects(raw.parts.size() - 1);  // 3MF may leave its first part empty
 
   // Bring the values into the scene's conventions.
   HandleNonFinitePositions(context, raw);

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "formats/one_line.h"
 #include "rastrum/error.h"
 #include "rastrum/memory.h"
 
@@ -15,7 +16,8 @@ namespace rastrum {
 
 FileBytes::FileBytes(const std::filesystem::path& path) {
   const auto fail = [&path] {
-    throw Error(fmt::format("{}: {}", path.string(), std::generic_category().message(errno)));
+    throw Error(
+        fmt::format("{}: {}", OneLine(path.string()), std::generic_category().message(errno)));
   };
   const std::unique_ptr<std::FILE, void (*)(std::FILE*)> file(
       std::fopen(path.c_str(), "rbe"), [](std::FILE* open) { (void)std::fclose(open); });

@@ -1,8 +1,6 @@
 // Filling the large arrays of a mesh quickly.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -25,21 +23,17 @@ void ParallelForEach(size_t count, const Task& task) {
   });
 }
 
-// Like resize, but with no spare capacity, and in huge pages: touching ordinary ones for the first
-// time costs more than parsing does.
+// Maps fresh memory all at once, on all threads and in huge pages: touching ordinary pages one by
+// one costs more than parsing does.
+void PreparePages(void* memory, size_t bytes);
+
+// Like resize, but quicker and with no spare capacity.
 template <class T>
 void ResizeLarge(std::vector<T>& array, size_t size) {
   if (size > array.capacity()) {
     std::vector<T> larger;
     larger.reserve(size);
-#ifdef MADV_HUGEPAGE
-    constexpr size_t kHugePage = size_t{2} << 20;
-    char* start = reinterpret_cast<char*>(larger.data());
-    const size_t skip = -reinterpret_cast<uintptr_t>(start) % kHugePage;
-    if (size * sizeof(T) >= skip + kHugePage) {
-      madvise(start + skip, (size * sizeof(T) - skip) / kHugePage * kHugePage, MADV_HUGEPAGE);
-    }
-#endif
+    PreparePages(larger.data(), size * sizeof(T));
     larger.insert(larger.end(), array.begin(), array.end());
     array.swap(larger);
   }

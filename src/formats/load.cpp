@@ -77,6 +77,7 @@ Scene Load(LoadContext& context) {
     for (const Object& object : scene.objects) primitives += object.mesh.primitive_count();
     if (primitives == 0) context.Fail("the model is empty: it has no triangles, lines or points");
     context.CheckPrimitives(primitives);
+    context.CheckObjects(scene.objects.size());
     return scene;
   } catch (const std::bad_alloc&) {
     context.Fail("there is not enough memory to load it");

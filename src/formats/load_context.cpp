@@ -8,6 +8,7 @@
 #include "core/parallel.h"
 #include "formats/ascii.h"
 #include "formats/image_size.h"
+#include "formats/one_line.h"
 #include "rastrum/error.h"
 #include "rastrum/image_io.h"
 
@@ -56,14 +57,14 @@ std::string_view LoadContext::TextOf(const NamedBytes& file) {
   const bool wide = text.size() >= 4 && (text[0] == 0) != (text[1] == 0) &&
                     (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0);
   if (marked || wide) {
-    throw Error(file.name + ": line 1: the text is UTF-16 or UTF-32; save it as UTF-8");
+    throw Error(OneLine(file.name) + ": line 1: the text is UTF-16 or UTF-32; save it as UTF-8");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   return text;
 }
 
 void LoadContext::Fail(std::string_view cause) const {
-  throw Error(fmt::format("{}: {}", name(), cause));
+  throw Error(OneLine(fmt::format("{}: {}", name(), cause)));
 }
 
 void LoadContext::FailAtLine(size_t line, std::string_view cause) const {
@@ -78,7 +79,7 @@ void LoadContext::Warn(std::string_view message) {
   if (!options_.on_warning || warnings_.size() > kMostWarnings) return;
   if (!warnings_.emplace(message).second) return;
   if (warnings_.size() > kMostWarnings) message = "further warnings are not shown";
-  options_.on_warning(fmt::format("{}: {}", name(), message));
+  options_.on_warning(OneLine(fmt::format("{}: {}", name(), message)));
 }
 
 void LoadContext::CheckLimit(uint64_t total, uint64_t limit, std::string_view what,
@@ -89,6 +90,10 @@ void LoadContext::CheckLimit(uint64_t total, uint64_t limit, std::string_view wh
 
 void LoadContext::CheckPrimitives(uint64_t total) const {
   CheckLimit(total, options_.limits.primitives, "triangles, lines and points", "--max-primitives");
+}
+
+void LoadContext::CheckObjects(uint64_t total) const {
+  CheckLimit(total, options_.limits.objects, "objects", "--max-objects");
 }
 
 void LoadContext::CheckUnpackedBytes(uint64_t total) const {

@@ -66,6 +66,7 @@ class LoadContext {
   // Each fails if `total` is past its limit. load.cpp checks the finished scene too, and refuses an
   // empty one; readers call these to refuse before they do the work.
   void CheckPrimitives(uint64_t total) const;
+  void CheckObjects(uint64_t total) const;
   void CheckUnpackedBytes(uint64_t total) const;
   void CheckNesting(uint64_t total) const;
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "formats/ascii.h"
 #include "formats/classic_material.h"
@@ -21,6 +22,13 @@ std::string_view Unquoted(std::string_view text) {
 // Names may hold '#', as in "Material #25", so this is only for a second attempt.
 std::string_view WithoutComment(std::string_view text) {
   return Unquoted(Trimmed(text.substr(0, std::min(text.find(" #"), text.find("\t#")))));
+}
+
+// Writers differ in letter case, and in whether they keep a name's spaces.
+std::string LooseName(std::string_view name) {
+  std::string loose = ToLower(WithoutComment(name));
+  std::erase_if(loose, [](char c) { return c == ' ' || c == '\t' || c == '_'; });
+  return loose;
 }
 
 class MaterialParser {
@@ -124,11 +132,15 @@ class MaterialParser {
     if (name.empty()) return map;
     const std::filesystem::path folder = std::filesystem::path(file_.name).parent_path();
     if (context_.side_files().Find(name, folder).path.empty()) {
-      // A comment may follow the name, and so may the strength of a bump map.
+      // A comment may follow the name, and so may options.
       name = WithoutComment(name);
-      if (const size_t option = name.rfind(" -bm "); option != std::string_view::npos) {
-        MaterialParser(context_, file_, name.substr(option)).ReadMapOption(map);
-        name = Trimmed(name.substr(0, option));
+      for (size_t dash = name.find(" -"); dash != std::string_view::npos;
+           dash = name.find(" -", dash + 1)) {
+        MaterialParser options(context_, file_, name.substr(dash));
+        if (!options.ReadMapOption(map)) continue;
+        while (options.ReadMapOption(map)) {
+        }
+        name = Trimmed(name.substr(0, dash));
       }
     }
     map.file = context_.OptionalSideFile("texture", name, folder).value_or(NamedBytes{});
@@ -145,7 +157,7 @@ class MaterialParser {
 }  // namespace
 
 MaterialLibrary::MaterialLibrary(LoadContext& context, std::span<const std::string_view> lines)
-    : context_(context) {
+    : context_(context), unnamed_(lines.empty()) {
   std::set<std::string_view> seen;
   for (const std::string_view line : lines) {
     if (line.empty() || !seen.insert(line).second) continue;
@@ -162,7 +174,11 @@ MaterialLibrary::MaterialLibrary(LoadContext& context, std::span<const std::stri
     complete_ = complete_ && missing.empty();
   }
   // Files get renamed together, while the name inside stays.
-  if (!complete_) TryAdd(std::filesystem::path(context.name()).stem().string() + ".mtl");
+  if (!complete_) TryAddNamesake();
+}
+
+void MaterialLibrary::TryAddNamesake() {
+  TryAdd(std::filesystem::path(context_.name()).stem().string() + ".mtl");
 }
 
 bool MaterialLibrary::TryAdd(std::string_view reference) {
@@ -185,14 +201,19 @@ void MaterialLibrary::Add(const NamedBytes& file) {
     const auto [entry, first] =
         definitions_.try_emplace(name, Definition{&kept->second, name, scanner.rest()});
     open = first ? &entry->second : nullptr;
-    names_by_loose_name_.try_emplace(ToLower(WithoutComment(name)), name);
+    names_by_loose_name_.try_emplace(LooseName(name), name);
   }
 }
 
+std::optional<size_t> MaterialLibrary::UseOnly() {
+  return definitions_.size() == 1 ? Use(definitions_.begin()->first) : std::nullopt;
+}
+
 std::optional<size_t> MaterialLibrary::Use(std::string_view name) {
+  if (std::exchange(unnamed_, false)) TryAddNamesake();
   auto entry = definitions_.find(name);
   if (entry == definitions_.end()) {
-    const auto loose = names_by_loose_name_.find(ToLower(WithoutComment(name)));
+    const auto loose = names_by_loose_name_.find(LooseName(name));
     // "Material #2" is not "Material #1" with another comment.
     if (loose != names_by_loose_name_.end() &&
         (WithoutComment(name) == name || WithoutComment(loose->second) == loose->second)) {

@@ -21,6 +21,8 @@ class MaterialLibrary {
 
   // The index that the material will have in LoadUsed(), or nothing if it is not defined.
   std::optional<size_t> Use(std::string_view name);
+  // For a model that names no material: the same, of the only one that is defined.
+  std::optional<size_t> UseOnly();
   std::vector<Material> LoadUsed();
 
  private:
@@ -32,10 +34,12 @@ class MaterialLibrary {
   };
 
   bool TryAdd(std::string_view reference);
+  void TryAddNamesake();
 
   LoadContext& context_;
   std::map<std::string, NamedBytes> files_;
   bool complete_ = true;
+  bool unnamed_ = false;  // the model names no library, and none has been looked for
   std::map<std::string_view, Definition> definitions_;
   std::map<std::string, std::string_view> names_by_loose_name_;
   std::vector<const Definition*> used_;

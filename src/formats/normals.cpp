@@ -8,11 +8,13 @@
 #include <bit>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <numeric>
 #include <utility>
 #include <vector>
 
 #include "core/portable_math.h"
 #include "formats/large_arrays.h"
+#include "formats/smooth_normals.h"
 #include "formats/weld.h"
 
 namespace rastrum {
@@ -254,14 +256,65 @@ class Smoother {
   std::vector<uint32_t> sheet_;
 };
 
-void ListCorners(Surface& surface) {
+// Like FindFirstEqual, but it may pass over the vertices whose mark is zero. Empty if each vertex
+// is its own first.
+BulkVector<uint32_t> FindFirstEqualMarked(const std::vector<glm::vec3>& positions,
+                                          const BulkVector<uint32_t>& marks) {
+  std::vector<uint32_t> chosen;
+  for (uint32_t vertex = 0; vertex < marks.size(); ++vertex) {
+    if (marks[vertex] != 0) chosen.push_back(vertex);
+    if (chosen.size() > marks.size() / 2) return FindFirstEqual(positions);
+  }
+  const BulkVector<uint32_t> first_chosen =
+      FindFirstEqual(Tabulate(chosen.size(), [&](size_t i) { return positions[chosen[i]]; }));
+  BulkVector<uint32_t> first;
+  for (size_t i = 0; i < chosen.size(); ++i) {
+    if (first_chosen[i] == i) continue;
+    if (first.empty()) {
+      first.resize(positions.size());
+      std::iota(first.begin(), first.end(), 0);
+    }
+    first[chosen[i]] = chosen[first_chosen[i]];
+  }
+  return first;
+}
+
+// Returns the result of MakeSmoothNormals, and sets surface.first_equal for the vertices left.
+BulkVector<uint32_t> SmoothAwayFromCreases(Surface& surface, bool welded) {
+  MeshData& mesh = surface.mesh;
+  if (welded) return MakeSmoothNormals(mesh, {});
+  BulkVector<uint32_t> open = FindOpenVertices(mesh);
+  surface.first_equal = FindFirstEqualMarked(mesh.positions, open);
+  BulkVector<uint32_t> left = MakeSmoothNormals(mesh, surface.first_equal);
+
+  // Triangles that lie back to back make a vertex on a seam look closed.
+  bool more = false;
+  for (size_t vertex = 0; vertex < left.size(); ++vertex) {
+    more |= left[vertex] != 0 && open[vertex] == 0;
+    open[vertex] |= left[vertex];
+  }
+  if (more) surface.first_equal = FindFirstEqualMarked(mesh.positions, open);
+  return left;
+}
+
+// Only of the vertices that are `left`, unless that is empty.
+void ListCorners(Surface& surface, const BulkVector<uint32_t>& left) {
   const std::vector<uint32_t>& indices = surface.mesh.indices;
   surface.first_corner.assign(surface.mesh.positions.size(), kNoIndex);
   surface.links.resize(indices.size());
+  PreparePages(surface.links.data(), indices.size() * sizeof(uint32_t));
   for (auto corner = static_cast<uint32_t>(indices.size()); corner-- > 0;) {
+    const uint32_t vertex = indices[corner];
     surface.links[corner] =
-        std::exchange(surface.first_corner[surface.PositionOf(indices[corner])], corner);
+        left.empty() || left[vertex] != 0
+            ? std::exchange(surface.first_corner[surface.PositionOf(vertex)], corner)
+            : kNoIndex;
   }
+}
+
+bool IsOneSmoothGroup(std::span<const uint32_t> groups) {
+  return std::ranges::all_of(
+      groups, [&](uint32_t group) { return group == groups[0] && group != kFlatGroup; });
 }
 
 void AddSplitVertices(Surface& surface, const std::vector<std::vector<Split>>& splits) {
@@ -307,13 +360,22 @@ void CompleteNormals(MeshData& mesh, std::span<const uint32_t> smoothing_groups,
   const size_t most_splits = most_vertices - std::min(most_vertices, welded ? vertices : 0);
   if (most_splits == 0) return Release(mesh.normals);
 
-  // Find the corners around each position.
+  // Most vertices are far from any crease.
+  ResizeLarge(mesh.normals, vertices);
   Surface surface{mesh, smoothing_groups};
-  if (!welded) surface.first_equal = FindFirstEqual(mesh.positions);
-  ListCorners(surface);
+  BulkVector<uint32_t> left;
+  if (!some_given && IsOneSmoothGroup(smoothing_groups)) {
+    left = SmoothAwayFromCreases(surface, welded);
+    if (std::ranges::all_of(left, [](uint32_t is_left) { return is_left == 0; })) return;
+  } else if (!welded) {
+    surface.first_equal = FindFirstEqual(mesh.positions);
+  }
+
+  // Find the corners around the other positions.
+  ListCorners(surface, left);
+  Release(left);
 
   // Smooth them.
-  ResizeLarge(mesh.normals, vertices);
   std::vector<std::vector<Split>> splits((vertices + kPositionsPerTask - 1) / kPositionsPerTask);
   std::atomic<size_t> split_count = 0;
   ParallelForRanges(vertices, kPositionsPerTask, [&](size_t begin, size_t end) {
@@ -321,6 +383,7 @@ void CompleteNormals(MeshData& mesh, std::span<const uint32_t> smoothing_groups,
     std::vector<Split> made;
     Smoother smoother(surface, made);
     for (size_t position = begin; position < end; ++position) {
+      if (surface.first_corner[position] == kNoIndex) continue;
       smoother.Smooth(static_cast<uint32_t>(position));
     }
     split_count += made.size();

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "formats/ascii.h"
 #include "formats/mtl.h"
 #include "formats/normals.h"
+#include "formats/polypaint.h"
 #include "formats/raw_mesh.h"
 #include "formats/readers.h"
 #include "formats/scanner.h"
@@ -84,6 +86,7 @@ Counts Count(Scanner scanner) {
 struct Geometry {
   explicit Geometry(const Counts& counts) : totals(counts), positions(counts[kPosition]) {
     const size_t corners = 3 * totals[kTriangle];
+    PreparePages(positions.data(), positions.size() * sizeof(glm::dvec3));
     ResizeLarge(mesh.corners, corners);
     ResizeLarge(mesh.continues_polygon, totals[kTriangle]);
     ResizeLarge(mesh.uvs.values, totals[kUv]);
@@ -146,8 +149,9 @@ class ChunkReader {
   // x y z, and then a weight that only curves use, or a colour with or without alpha.
   void ReadPosition() {
     const size_t index = Claim(kPosition);
-    geometry_.positions[index] = scanner_.Vector();
-    if (!IsFinite(geometry_.positions[index])) scanner_.Fail("a vertex is not a finite position");
+    const glm::dvec3 position = scanner_.Vector();
+    geometry_.positions[index] = position;
+    if (!IsFinite(position)) scanner_.Fail("a vertex is not a finite position");
     glm::dvec3 color;
     if (scanner_.AtLineEnd()) return;
     color.r = scanner_.Number();
@@ -171,8 +175,15 @@ class ChunkReader {
                               number < 0 ? next_[item] : geometry_.totals[item]));
   }
 
-  [[noreturn]] void FailCorner(const char* start) const {
-    Scanner(context_, {start, file_end_}).FailExpecting("a vertex index");
+  // Scripts that keep all in one array of floats write "3.0" or "3.0e+00".
+  Corner ReadRareCorner(const char* start) {
+    scanner_ = Scanner(context_, {start, chunk_.text.data() + chunk_.text.size()});
+    double number = 0;
+    if (!scanner_.TryNumber(number) || number != std::floor(number) || std::abs(number) > 1e15 ||
+        std::find(start, scanner_.position() - 1, ',') != scanner_.position() - 1) {
+      Scanner(context_, {start, file_end_}).FailExpecting("a vertex index");
+    }
+    return {Resolve(kPosition, static_cast<int64_t>(number)), kNoIndex, kNoIndex};
   }
 
   void ReadCorners() {
@@ -187,7 +198,7 @@ class ChunkReader {
         corner[item] =
             scanner_.Take('/') && scanner_.TakeDigits(number) ? Resolve(item, number) : kNoIndex;
       }
-      if (!found || !scanner_.AtWordEnd()) FailCorner(start);
+      if (!found || !scanner_.AtWordEnd()) corner = ReadRareCorner(start);
     }
   }
 
@@ -268,6 +279,7 @@ class Grouper {
     if (keyword == "mtllib") return library_lines_.push_back(statement.argument);
     if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
       EndRun(place);
+      names_materials_ |= keyword == "usemtl";
       (keyword == "usemtl" ? material_ : name_) = statement.argument;
     } else if (keyword == "curv" || keyword == "surf") {
       has_free_form_ = true;
@@ -297,8 +309,9 @@ class Grouper {
     mesh_.parts.resize(part_numbers_.size());
     MaterialLibrary library(context_, library_lines_);
     for (const auto& [name_and_material, part] : part_numbers_) {
-      mesh_.parts[part] = {std::string(name_and_material.first),
-                           library.Use(name_and_material.second)};
+      mesh_.parts[part] = {
+          std::string(name_and_material.first),
+          names_materials_ ? library.Use(name_and_material.second) : library.UseOnly()};
     }
     return library.LoadUsed();
   }
@@ -324,6 +337,7 @@ class Grouper {
   RawMesh& mesh_;
   std::vector<std::string_view> library_lines_;
   bool has_free_form_ = false;
+  bool names_materials_ = false;
 
   std::string_view name_;
   std::string_view material_;
@@ -402,6 +416,12 @@ Scene ReadObj(LoadContext& context) {
   if (totals[kUv] > 0 && mesh.corners.empty() && mesh.line_ends.empty() && mesh.points.empty()) {
     context.FailAtLine(LineAt(text, text.size()),
                        "there are texture coordinates but no faces, so the file seems cut");
+  }
+  const auto textured = [](const Material& material) {
+    return static_cast<bool>(material.base_color_map);
+  };
+  if (mesh.colors.values.empty() && std::ranges::none_of(scene.materials, textured)) {
+    mesh.colors.values = ReadPolypaint(context, text, totals[kPosition]);
   }
   Release(chunks);
   context.DoneWithFile();

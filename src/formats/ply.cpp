@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <glm/common.hpp>
 
 #include "formats/ascii.h"
 #include "formats/binary.h"
+#include "formats/line_index.h"
 #include "formats/ply_header.h"
 #include "formats/raw_mesh.h"
 #include "formats/readers.h"
@@ -33,7 +35,7 @@ class TextValues {
  public:
   TextValues(const Scanner& scanner, bool flowing) : scanner_(scanner), flowing_(flowing) {}
 
-  double Number(Type /*type*/) {
+  [[gnu::always_inline]] double Number(Type /*type*/) {
     if (flowing_) scanner_.SeekWord();
     return scanner_.Number();
   }
@@ -169,6 +171,10 @@ struct Record {
     return {scalars[first], scalars[first + 1], scalars[first + 2]};
   }
   glm::vec3 Color(const Element& element) const {
+    if (const double packed = scalars[kPackedColor]; packed > 0 && packed <= UINT32_MAX) {
+      const auto bits = static_cast<uint32_t>(packed);
+      return glm::vec3(bits >> 16 & 255, bits >> 8 & 255, bits & 255) / 255.F;
+    }
     const glm::vec3 color = glm::vec3(Vector(kRed)) * element.color_scale + element.color_offset;
     return element.color_offset == 0 ? color : glm::clamp(color, 0.F, 1.F);
   }
@@ -186,8 +192,9 @@ class Body {
     Values values;
   };
 
-  template <class Values>
-  std::vector<Block<Values>> FindBlocks(Values values) const {
+  // `skip(values, element, begin, end)` moves past records.
+  template <class Values, class Skip = decltype(&Values::SkipRecords)>
+  std::vector<Block<Values>> FindBlocks(Values values, Skip skip = &Values::SkipRecords) const {
     std::vector<Block<Values>> blocks;
     for (const Element& element : header_.elements) {
       if (element.kind == Element::Kind::kFace) context_.CheckPrimitives(element.count);
@@ -195,7 +202,7 @@ class Body {
         const size_t end = std::min(element.count, begin + kBlockRecords);
         if (element.kind != Element::Kind::kUnused)
           blocks.push_back({&element, begin, end, values});
-        values.SkipRecords(element, begin, end);
+        std::invoke(skip, values, element, begin, end);
       }
     }
     values.CheckEnd();
@@ -205,18 +212,19 @@ class Body {
   template <class Values>
   Scene Read(const std::vector<Block<Values>>& blocks) {
     AllocateVertices();
-    std::vector<RawMesh> pieces(blocks.size());
-    ParallelFor(blocks.size(), [&](size_t index, int /*worker*/) {
-      if (blocks[index].element->kind == Element::Kind::kVertex) {
-        ReadVertices(blocks[index]);
-      } else {
-        pieces[index] = ReadPrimitives(blocks[index]);
-      }
-    });
-    context_.DoneWithFile();
-
-    JoinRuns(pieces);
-    mesh_.JoinPrimitives(pieces);
+    if (!ReadIfAllTriangles(blocks)) {
+      std::vector<RawMesh> pieces(blocks.size());
+      ParallelFor(blocks.size(), [&](size_t index, int /*worker*/) {
+        if (blocks[index].element->kind == Element::Kind::kVertex) {
+          ReadVertices(blocks[index]);
+        } else {
+          pieces[index] = ReadPrimitives(blocks[index]);
+        }
+      });
+      context_.DoneWithFile();
+      JoinRuns(pieces);
+      mesh_.JoinPrimitives(pieces);
+    }
     mesh_.SetPositions(positions_);
     Release(positions_);
     Scene scene{.materials = LoadMaterials()};
@@ -230,10 +238,49 @@ class Body {
       if (element.kind != Element::Kind::kVertex) continue;
       CheckMeshSize(context_, element.count, 0);
       positions_.resize(element.count);
+      PreparePages(positions_.data(), element.count * sizeof(glm::dvec3));
       if (element.Has(kNormalZ)) ResizeLarge(mesh_.normals.values, element.count);
-      if (element.Has(kRed) && element.Has(kBlue)) ResizeLarge(mesh_.colors.values, element.count);
+      if (element.HasColor()) ResizeLarge(mesh_.colors.values, element.count);
       if (element.Has(kU) && element.Has(kV)) ResizeLarge(mesh_.uvs.values, element.count);
     }
+  }
+
+  // Most files have only bare triangles, whose corners can go straight to their final places.
+  template <class Values>
+  bool ReadIfAllTriangles(const std::vector<Block<Values>>& blocks) {
+    const Element* faces = nullptr;
+    for (Block<Values> block : blocks) {
+      if (block.element->kind == Element::Kind::kVertex) continue;
+      if (faces != nullptr && faces != block.element) return false;
+      faces = block.element;
+      if (faces->kind != Element::Kind::kFace || faces->properties.size() != 1) return false;
+      block.values.BeginRecord();
+      if (block.values.Integer(faces->properties[0].length_type) != 3) return false;
+    }
+    if (faces == nullptr) return false;
+
+    ResizeLarge(mesh_.corners, 3 * faces->count);
+    std::atomic<bool> all_triangles = true;
+    ParallelFor(blocks.size(), [&](size_t index, int /*worker*/) {
+      if (blocks[index].element != faces) return ReadVertices(blocks[index]);
+      if (all_triangles && !ReadTriangles(blocks[index])) all_triangles = false;
+    });
+    all_triangles ? context_.DoneWithFile() : Release(mesh_.corners);
+    return all_triangles;
+  }
+
+  template <class Values>
+  bool ReadTriangles(const Block<Values>& block) {
+    const Property list = block.element->properties[0];
+    Values values = block.values;
+    uint32_t* corner = &mesh_.corners[3 * block.begin];
+    for (size_t face = block.begin; face < block.end; ++face) {
+      values.BeginRecord();
+      if (values.Integer(list.length_type) != 3) return false;
+      for (int i = 0; i < 3; ++i) *corner++ = CheckedIndex(values, values.Integer(list.type));
+      values.EndRecord();
+    }
+    return true;
   }
 
   template <class Values>
@@ -287,6 +334,17 @@ class Body {
 
   template <class Values>
   void ReadVertices(Block<Values> block) {
+    const std::vector<Property>& properties = block.element->properties;
+    if (std::ranges::equal(properties, std::array{kX, kY, kZ}, {}, &Property::role)) {
+      for (size_t vertex = block.begin; vertex < block.end; ++vertex) {
+        block.values.BeginRecord();
+        for (int axis = 0; axis < 3; ++axis) {
+          positions_[vertex][axis] = block.values.Number(properties[axis].type);
+        }
+        block.values.EndRecord();
+      }
+      return;
+    }
     Record record;
     for (size_t vertex = block.begin; vertex < block.end; ++vertex) {
       ReadRecord(block.values, *block.element, record);
@@ -301,7 +359,7 @@ class Body {
   template <class Values>
   RawMesh ReadPrimitives(Block<Values> block) const {
     const Element& element = *block.element;
-    const bool colored = element.Has(kRed) && element.Has(kBlue);
+    const bool colored = element.HasColor();
     const bool has_ends = element.Has(kEdgeStart) && element.Has(kEdgeEnd);
     const auto textures = static_cast<double>(header_.texture_files.size());
     RawMesh piece;
@@ -384,9 +442,20 @@ class Body {
   RawMesh mesh_;
 };
 
-std::vector<Body::Block<TextValues>> FindTextBlocks(const Body& body, const Scanner& scanner) {
+std::vector<Body::Block<TextValues>> FindTextBlocks(const LoadContext& context, const Body& body,
+                                                    std::string_view text) {
+  const Scanner scanner(context, text);
+  const LineIndex index(context, text);
+  size_t line = 0;
+  const auto skip_lines = [&](TextValues& values, const Element& element, size_t begin,
+                              size_t end) {
+    line += end - begin;
+    const auto [place, lines_short] = index.Before(line);
+    values = TextValues(place, false);
+    values.SkipRecords(element, 0, lines_short);
+  };
   try {
-    return body.FindBlocks(TextValues(scanner, false));
+    return body.FindBlocks(TextValues(scanner, false), skip_lines);
   } catch (const Error&) {
     return body.FindBlocks(TextValues(scanner, true));
   }
@@ -405,7 +474,7 @@ Scene ReadPly(LoadContext& context) {
     case ply::Storage::kBigEndian:
       return body.Read(body.FindBlocks(ply::BinaryValues<std::endian::big>(context, header.body)));
     default:
-      return body.Read(FindTextBlocks(body, Scanner(context, header.body)));
+      return body.Read(FindTextBlocks(context, body, header.body));
   }
 }
 

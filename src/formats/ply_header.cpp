@@ -16,9 +16,9 @@ namespace {
 constexpr std::array<std::string_view, 3> kStorageNames = {" ascii ", " binary_little_endian ",
                                                            " binary_big_endian "};
 constexpr std::array<std::string_view, 10> kTypeNames = {
-    " char int8 ",     " uchar uint8 byte ", " short int16 ", " ushort uint16 ",
-    " int int32 ",     " uint uint32 ",      " int64 ",       " uint64 ",
-    " float float32 ", " double float64 "};
+    " char int8 ",      " uchar uint8 byte bool ", " short int16 ", " ushort uint16 ",
+    " int int32 long ", " uint uint32 ulong ",     " int64 ",       " uint64 ",
+    " float float32 ",  " double float64 "};
 constexpr std::array<std::string_view, 4> kKindNames = {" vertex vertices ", " face faces polygon ",
                                                         " tristrips ", " edge "};
 constexpr std::array<std::string_view, kUnused> kRoleNames = {" x ",
@@ -33,6 +33,7 @@ constexpr std::array<std::string_view, kUnused> kRoleNames = {" x ",
                                                               " s u texture_u texture_s ",
                                                               " t v texture_v texture_t ",
                                                               " texnumber ",
+                                                              " rgb rgba ",
                                                               " vertex1 ",
                                                               " vertex2 ",
                                                               " vertex_indices vertex_index ",
@@ -72,7 +73,8 @@ void ReadProperty(Scanner& scanner, Element& element) {
   }
   property.type = Require<Type>(scanner, kTypeNames, "a type");
   const std::string_view name = scanner.Word();
-  const Role role = Find<Role>(kRoleNames, name).value_or(kUnused);
+  Role role = Find<Role>(kRoleNames, name).value_or(kUnused);
+  if (role == kPackedColor && property.type != Type::kUint32) role = kUnused;
   if (role != kUnused && property.is_list == (role >= kIndexList) && !element.Has(role)) {
     property.role = role;
   }

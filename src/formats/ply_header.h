@@ -44,6 +44,7 @@ enum Role : uint8_t {
   kU,
   kV,
   kTextureNumber,
+  kPackedColor,  // 0xAARRGGBB, as the Point Cloud Library writes it
   kEdgeStart,
   kEdgeEnd,
   kIndexList,
@@ -70,6 +71,7 @@ struct Element {
   float color_offset = 0;
 
   bool Has(Role role) const;
+  bool HasColor() const { return (Has(kRed) && Has(kBlue)) || Has(kPackedColor); }
 };
 
 struct Header {

@@ -54,7 +54,8 @@ void RawMesh::JoinPrimitives(std::vector<RawMesh>& pieces) {
   by_position.swap(colors.values);
   const bool by_face = join(
       [](RawMesh & mesh) -> auto& { return mesh.colors.values; }, 3, kNoColor);
-  if (by_face && (by_position.empty() || varies(colors.values))) {
+  const auto is_none = [](const glm::vec3& color) { return color == kNoColor; };
+  if (by_face && (std::ranges::all_of(by_position, is_none) || varies(colors.values))) {
     colors.binding = Binding::kTriangle;
   } else {
     colors.values.swap(by_position);
@@ -111,6 +112,15 @@ glm::dmat4 LocalFrame::ToWorld() const {
   glm::dmat4 matrix(1 / inverse_scale_);
   matrix[3] = glm::dvec4(origin_, 1);
   return matrix;
+}
+
+bool AllFinite(std::span<const glm::vec3> positions) {
+  uint32_t others = 0;
+  for (const float value :
+       std::span(reinterpret_cast<const float*>(positions.data()), 3 * positions.size())) {
+    others |= std::abs(value) <= std::numeric_limits<float>::max() ? 0U : 1U;
+  }
+  return others == 0;
 }
 
 void CheckMeshSize(const LoadContext& context, uint64_t positions, uint64_t triangles) {

@@ -94,6 +94,7 @@ class LocalFrame {
 
   glm::vec3 ToLocal(const glm::dvec3& world) const { return (world - origin_) * inverse_scale_; }
   glm::dmat4 ToWorld() const;
+  bool IsWorld() const { return origin_ == glm::dvec3(0) && inverse_scale_ == 1; }
 
  private:
   glm::dvec3 origin_{0};
@@ -101,6 +102,8 @@ class LocalFrame {
 };
 
 inline bool IsFinite(const glm::dvec3& v) { return v.x * 0 + v.y * 0 + v.z * 0 == 0; }
+
+bool AllFinite(std::span<const glm::vec3> positions);
 
 // Fails if `triangles` is past the limit, or either is more than 32-bit indices allow.
 void CheckMeshSize(const LoadContext& context, uint64_t positions, uint64_t triangles);

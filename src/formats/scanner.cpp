@@ -43,6 +43,22 @@ const char* ReadNumber(const char* start, const char* end, double& number) {
   return stop;
 }
 
+// Undoes Fortran's exponent, and the minus and infinity signs of some locales.
+std::string Respelled(std::string_view word) {
+  constexpr size_t kLongest = 64;
+  if (word.size() > kLongest) return {};
+  std::string plain = ToLower(word);
+  for (const auto& [from, to] : {std::pair<std::string_view, std::string_view>("\u2212", "-"),
+                                 {"\u221E", "inf"},
+                                 {"d+", "e+"},
+                                 {"d-", "e-"}}) {
+    for (size_t at = 0; (at = plain.find(from)) != std::string::npos;) {
+      plain.replace(at, from.size(), to);
+    }
+  }
+  return plain;
+}
+
 }  // namespace
 
 bool ParseNumber(std::string_view text, double& number) {
@@ -129,6 +145,7 @@ std::string_view Scanner::RestOfLine() {
 
 [[gnu::flatten]] bool Scanner::TryNumber(double& number) {
   if (AtLineEnd()) return false;
+  if (TakePlainNumber(number)) return true;
   const auto [stop, error] = fast_float::from_chars(next_, end_, number);
   const bool plain =
       error == std::errc() && stop != end_ && static_cast<unsigned char>(*stop) <= ' ';
@@ -140,16 +157,42 @@ std::string_view Scanner::RestOfLine() {
 [[gnu::noinline]] bool Scanner::TryRareNumber(double& number) {
   const char* start = next_;
   const char* stop = ReadNumber(start, end_, number);
-  if (stop == nullptr) return false;
-  next_ = stop;
-  Take(',');  // as in "1.5, 2.5"
-  if (AtWordEnd()) return true;
+  if (stop != nullptr) {
+    next_ = stop;
+    Take(',');  // as in "1.5, 2.5"
+    if (AtWordEnd()) return true;
+    // In columns of fixed width, a minus sign takes the place of the space: "1.0E+00-2.0E+00".
+    if (*stop == '-' && stop - start > 4 && ToLower(stop[-4]) == 'e') return true;
+    next_ = start;
+  }
+  if (ParseNumber(Respelled(Word()), number)) return true;
   next_ = start;
   return false;
 }
 
+double Scanner::RareNumber() {
+  double number = 0;
+  if (!TryNumber(number)) FailExpecting("a number");
+  return number;
+}
+
+bool Scanner::TakeRareDigits(int64_t& integer) {
+  const bool negative = Take('-');
+  if (!negative) Take('+');
+  const char* digit = next_;
+  const char* last = end_ - digit > 18 ? digit + 18 : end_;
+  int64_t value = 0;
+  for (; digit != last && IsDigit(*digit); ++digit) value = value * 10 + (*digit - '0');
+  integer = negative ? -value : value;
+  const bool found = digit != next_;
+  next_ = digit;
+  return found;
+}
+
 int64_t Scanner::RareInteger() {
   const Scanner start = *this;
+  if (int64_t integer = 0; !AtLineEnd() && TakeDigits(integer) && AtWordEnd()) return integer;
+  *this = start;
   double number = 0;
   if (!TryNumber(number) || number != std::floor(number) || std::abs(number) > 1e18) {
     start.FailExpecting("a whole number");

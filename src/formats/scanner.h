@@ -5,10 +5,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <glm/vec3.hpp>
 #include <string_view>
 
 #include "formats/load_context.h"
+#include "formats/plain_number.h"
 
 namespace rastrum {
 
@@ -62,9 +64,14 @@ class Scanner {
   }
   // Moves past `words` if they come next, on any line, spelt exactly so. Much faster than Word().
   bool TakeWords(std::string_view words) {
-    if (!SeekWord() || rest().size() <= words.size() || !rest().starts_with(words)) return false;
-    if (static_cast<unsigned char>(next_[words.size()]) > ' ') return false;
-    next_ += words.size();
+    const char* next = next_;
+    while (next != end_ && static_cast<unsigned char>(*next) <= ' ') ++next;
+    const std::string_view text(next, static_cast<size_t>(end_ - next));
+    if (text.size() <= words.size() || std::memcmp(next, words.data(), words.size()) != 0 ||
+        static_cast<unsigned char>(text[words.size()]) > ' ') {
+      return false;
+    }
+    next_ = next + words.size();
     return true;
   }
   // Moves to the line's end, and tells how many words that passed.
@@ -75,19 +82,27 @@ class Scanner {
 
   // Moves on only if the line's next word is a number.
   bool TryNumber(double& number);
-  double Number() {
-    double number = 0;
-    if (!TryNumber(number)) FailExpecting("a number");
-    return number;
+  [[gnu::always_inline]] bool TakePlainNumber(double& number) {
+    const char* stop = end_ - next_ < kPlainNumberRoom ? nullptr : ReadPlainNumber(next_, number);
+    if (stop != nullptr) next_ = stop;
+    return stop != nullptr;
   }
-  glm::dvec3 Vector() { return {Number(), Number(), Number()}; }
+  [[gnu::always_inline]] double Number() {
+    double number = 0;
+    return TakePlainNumber(number) ? number : RareNumber();
+  }
+  [[gnu::always_inline]] glm::dvec3 Vector() { return {Number(), Number(), Number()}; }
   // A whole number, which may be written as 3.0.
   int64_t Integer() {
-    const char* start = next_;
-    int64_t integer = 0;
-    if (!AtLineEnd() && TakeDigits(integer) && AtWordEnd()) return integer;
-    next_ = start;
-    return RareInteger();
+    if (end_ - next_ < kPlainNumberRoom) return RareInteger();
+    const char* next = next_;
+    if (*next == ' ') ++next;
+    uint64_t value = 0;
+    if (AppendDigits(next, value) == 0 || static_cast<unsigned char>(*next) > ' ') {
+      return RareInteger();
+    }
+    next_ = next;
+    return static_cast<int64_t>(value);
   }
 
   // For the parts of a word.
@@ -98,18 +113,14 @@ class Scanner {
   }
   // Takes a sign and up to 18 digits. False if there are no digits.
   bool TakeDigits(int64_t& integer) {
-    const bool negative = Take('-');
-    if (!negative) Take('+');
-    const char* digit = next_;
-    const char* last = end_ - digit > 18 ? digit + 18 : end_;
-    int64_t value = 0;
-    for (; digit != last && *digit >= '0' && *digit <= '9'; ++digit) {
-      value = value * 10 + (*digit - '0');
-    }
-    integer = negative ? -value : value;
-    const bool found = digit != next_;
-    next_ = digit;
-    return found;
+    if (end_ - next_ < kPlainNumberRoom) return TakeRareDigits(integer);
+    const char* next = next_;
+    uint64_t value = 0;
+    const int count = AppendDigits(next, value);
+    if (count == 0 || count == 8) return TakeRareDigits(integer);
+    next_ = next;
+    integer = static_cast<int64_t>(value);
+    return true;
   }
   bool AtWordEnd() const {
     if (next_ == end_ || static_cast<unsigned char>(*next_) <= ' ' || *next_ == '#') return true;
@@ -128,6 +139,8 @@ class Scanner {
   bool SkipRareBlanks();
   void SkipLongLine();
   bool TryRareNumber(double& number);
+  double RareNumber();
+  bool TakeRareDigits(int64_t& integer);
   int64_t RareInteger();
 
   const LoadContext* context_;

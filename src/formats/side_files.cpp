@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "formats/ascii.h"
+#include "formats/gltf/uri.h"
 #include "rastrum/error.h"
 
 namespace rastrum {
@@ -80,6 +81,18 @@ SideFileFinder::Result SideFileFinder::Find(std::string_view reference, const fs
   if (reference.size() > kLongestPath || reference.find('\0') != std::string_view::npos) {
     return {.problem = "is not a file name"};
   }
+  Result result = FindAsWritten(reference, folder);
+  if (!result.path.empty()) return result;
+  const bool quoted = reference.size() > 2 && reference.front() == reference.back() &&
+                      (reference.front() == '"' || reference.front() == '\'');
+  const std::string plain =
+      gltf::PercentDecode(quoted ? reference.substr(1, reference.size() - 2) : reference);
+  if (plain == reference || plain.find('\0') != std::string::npos) return result;
+  return FindAsWritten(plain, folder);
+}
+
+SideFileFinder::Result SideFileFinder::FindAsWritten(std::string_view reference,
+                                                     const fs::path& folder) {
   std::string name(reference);
   std::replace(name.begin(), name.end(), '\\', '/');
   if (Matches(name.substr(0, 7), "file://")) name.erase(0, 7);
@@ -98,7 +111,9 @@ SideFileFinder::Result SideFileFinder::Find(std::string_view reference, const fs
     cut = name.rfind('/', cut - 1);
     guesses.insert(guesses.begin(), name.substr(cut + 1));
   }
-  guesses.push_back("textures" / fs::path(name).filename());
+  for (const char* usual : {"textures", "texture", "tex", "images", "maps"}) {
+    guesses.push_back(usual / fs::path(name).filename());
+  }
   for (const fs::path& guess : guesses) {
     for (const fs::path& base : {start, roots_.front(), roots_.back()}) {
       const std::optional<fs::path> found = Resolve(base / guess);

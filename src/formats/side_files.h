@@ -27,6 +27,7 @@ class SideFileFinder {
   Result Find(std::string_view reference, const std::filesystem::path& folder = {});
 
  private:
+  Result FindAsWritten(std::string_view reference, const std::filesystem::path& folder);
   const std::filesystem::path* RootOf(const std::filesystem::path& path) const;
   // Unset if `path` is outside the roots, and empty if it is inside but is no regular file.
   std::optional<std::filesystem::path> Resolve(const std::filesystem::path& path);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "formats/ascii.h"
 #include "formats/binary.h"
@@ -47,6 +48,12 @@ bool IsBinary(std::string_view file) {
     return true;
   }
   const std::string_view start = file.substr(0, kHeaderBytes + kFacetBytes);
+  // Some writers of text pad the name with zeros.
+  const std::string_view first_facet = file.substr(0, 512);
+  if (file.starts_with("solid") && first_facet.find("outer loop") != std::string_view::npos &&
+      first_facet.find("vertex ") != std::string_view::npos) {
+    return false;
+  }
   const bool utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
                      start.substr(0, 6).find(std::string_view("s\0o\0l", 5)) != std::string::npos;
   // Zeros that only pad the end of a text do not count.
@@ -121,6 +128,12 @@ Scene ReadBinary(LoadContext& context, std::string_view file) {
   const LocalFrame frame(3 * facets,
                          [&](size_t i) { return position_at(offset_of(i / 3, i % 3)); });
   const auto read = [&](size_t first, std::span<glm::vec3> corners) {
+    if (std::endian::native == std::endian::little && frame.IsWorld()) {
+      for (size_t facet = 0; 3 * facet < corners.size(); ++facet) {
+        std::memcpy(&corners[3 * facet], &file[offset_of(first + facet, 0)], 3 * sizeof(glm::vec3));
+      }
+      if (AllFinite(corners)) return;
+    }
     for (size_t facet = 0; 3 * facet < corners.size(); ++facet) {
       for (size_t corner = 0; corner < 3; ++corner) {
         const size_t offset = offset_of(first + facet, corner);
@@ -144,7 +157,7 @@ struct TextChunk {
   };
 
   std::string_view text{};
-  std::vector<glm::dvec3> corners{};
+  std::vector<glm::vec3> corners{};
   std::vector<Solid> solids{};
   bool has_words = false;
   bool ends_solid = false;
@@ -173,24 +186,51 @@ std::string_view ReadName(Scanner& scanner) {
   return Trimmed({start, static_cast<size_t>(scanner.position() - start)});
 }
 
-void ReadVertex(Scanner& scanner, std::vector<glm::dvec3>& corners) {
-  glm::dvec3& position = corners.emplace_back();
-  for (int axis = 0; axis < 3; ++axis) {
-    scanner.SeekWord();
-    position[axis] = scanner.Number();
+// From the vertices that follow evenly spaced places in the text.
+LocalFrame ChooseFrame(const LoadContext& context, std::string_view text) {
+  constexpr size_t kPlaces = 250;
+  constexpr size_t kReach = 1024;
+  std::vector<glm::dvec3> samples;
+  for (size_t place = 0; place < text.size(); place += 1 + text.size() / kPlaces) {
+    Scanner scanner(context, text.substr(place, kReach));
+    while (scanner.SeekWord() && !Matches(scanner.Word(), "vertex")) {
+    }
+    glm::dvec3 sample(0);
+    int axis = 0;
+    while (axis < 3 && scanner.SeekWord() && scanner.TryNumber(sample[axis])) ++axis;
+    if (axis == 3 && !scanner.rest().empty()) samples.push_back(sample);
   }
-  if (!IsFinite(position)) scanner.Fail("a vertex is not a finite position");
+  return {samples.size(), [&](size_t index) { return samples[index]; }};
+}
+
+void ReadVertex(Scanner& scanner, const LocalFrame& frame, std::vector<glm::vec3>& corners) {
+  const auto number = [&scanner]() __attribute__((always_inline)) {
+    if (double plain = 0; scanner.TakePlainNumber(plain)) return plain;
+    scanner.SeekWord();
+    return scanner.Number();
+  };
+  const double x = number();
+  const double y = number();
+  const double z = number();
+  const glm::vec3 local = frame.ToLocal({x, y, z});
+  if (local.x * 0 + local.y * 0 + local.z * 0 != 0) {
+    scanner.Fail(IsFinite({x, y, z}) ? "a vertex is too far from all the others"
+                                     : "a vertex is not a finite position");
+  }
+  corners.emplace_back() = local;
 }
 
 // From after the word "facet". A loop of more than three vertices becomes a fan.
-void ReadFacet(Scanner& scanner, std::vector<glm::dvec3>& corners) {
+void ReadFacet(Scanner& scanner, const LocalFrame& frame, std::vector<glm::vec3>& corners) {
   const size_t first = corners.size();
 
   // Nearly every facet is laid out the usual way, and is read without looking at each word.
   Scanner usual = scanner;
   usual.SkipLine();
   if (usual.TakeWords("outer loop")) {
-    while (corners.size() < first + 3 && usual.TakeWords("vertex")) ReadVertex(usual, corners);
+    while (corners.size() < first + 3 && usual.TakeWords("vertex")) {
+      ReadVertex(usual, frame, corners);
+    }
     scanner = usual;
     if (corners.size() == first + 3 && scanner.TakeWords("endloop") &&
         scanner.TakeWords("endfacet"))
@@ -204,7 +244,7 @@ void ReadFacet(Scanner& scanner, std::vector<glm::dvec3>& corners) {
     if (Matches(word, "vertex")) {
       if (corners.size() >= first + 3)
         corners.insert(corners.end(), {corners[first], corners.back()});
-      ReadVertex(scanner, corners);
+      ReadVertex(scanner, frame, corners);
     } else if (Matches(word, "endfacet") ||
                (Matches(word, "end") && Matches(scanner.Word(), "facet"))) {
       break;
@@ -216,44 +256,56 @@ void ReadFacet(Scanner& scanner, std::vector<glm::dvec3>& corners) {
   if (corners.size() < first + 3) scanner.Fail("a facet has fewer than three vertices");
 }
 
-void ReadChunk(const LoadContext& context, TextChunk& chunk) {
+void ReadChunk(const LoadContext& context, const LocalFrame& frame, TextChunk& chunk) {
   constexpr size_t kUsualBytesPerCorner = 48;
-  std::vector<glm::dvec3> corners;
+  std::vector<glm::vec3> corners;
   corners.reserve(chunk.text.size() / kUsualBytesPerCorner);
+  bool has_words = false;
+  bool ends_solid = false;
   for (Scanner scanner(context, chunk.text); scanner.SeekWord();) {
     const Scanner before = scanner;
-    const std::string_view word = scanner.Word();
-    chunk.has_words = true;
-    chunk.ends_solid = Matches(word.substr(0, 8), "endsolid") || Matches(word, "end");
+    const std::string_view word = scanner.TakeWords("facet") ? "facet" : scanner.Word();
+    has_words = true;
+    const bool after_solid = std::exchange(ends_solid, false);
     if (Matches(word, "facet")) {
-      ReadFacet(scanner, corners);
+      ReadFacet(scanner, frame, corners);
     } else if (Matches(word.substr(0, 5), "solid")) {
       chunk.solids.push_back({ReadName(scanner), corners.size()});
-    } else if (chunk.ends_solid || Matches(word, "color")) {
+    } else if (Matches(word.substr(0, 8), "endsolid") || Matches(word, "end") ||
+               (after_solid && !Matches(word, "vertex"))) {  // or a signature after it
+      ends_solid = true;
+      ReadName(scanner);
+    } else if (Matches(word, "color")) {
       ReadName(scanner);
     } else {
       before.FailExpecting("'solid', 'facet' or 'endsolid'");
     }
   }
   chunk.corners = std::move(corners);
+  chunk.has_words = has_words;
+  chunk.ends_solid = ends_solid;
 }
 
 // Whether every edge is used an even number of times.
-bool IsClosed(const std::vector<glm::vec3>& corners) {
+bool IsClosed(const std::vector<TextChunk>& chunks) {
   uint64_t unpaired = 0;
-  for (size_t corner = 0; corner < corners.size(); ++corner) {
-    const size_t next = corner % 3 == 2 ? corner - 2 : corner + 1;
-    unpaired ^= (HashPosition(corners[corner]) | 1) * (HashPosition(corners[next]) | 1);
+  for (const TextChunk& chunk : chunks) {
+    const std::vector<glm::vec3>& corners = chunk.corners;
+    for (size_t corner = 0; corner < corners.size(); ++corner) {
+      const size_t next = corner % 3 == 2 ? corner - 2 : corner + 1;
+      unpaired ^= (HashPosition(corners[corner]) | 1) * (HashPosition(corners[next]) | 1);
+    }
   }
   return unpaired == 0;
 }
 
 Scene ReadText(LoadContext& context, std::string_view text) {
+  const LocalFrame frame = ChooseFrame(context, text);
   std::vector<TextChunk> chunks = CutIntoChunks(context, text);
   ParallelFor(chunks.size(),
-              [&](size_t chunk, int /*worker*/) { ReadChunk(context, chunks[chunk]); });
+              [&](size_t chunk, int /*worker*/) { ReadChunk(context, frame, chunks[chunk]); });
 
-  RawMesh raw;
+  RawMesh raw{.to_world = frame.ToWorld()};
   std::vector<size_t> starts = {0};
   bool ended = false;
   for (const TextChunk& chunk : chunks) {
@@ -271,31 +323,20 @@ Scene ReadText(LoadContext& context, std::string_view text) {
   CheckMeshSize(context, 0, starts.back() / 3);
   context.DoneWithFile();
 
-  const LocalFrame frame(starts.back(), [&](size_t corner) {
-    const auto chunk = std::upper_bound(starts.begin(), starts.end(), corner) - starts.begin() - 1;
-    return chunks[chunk].corners[corner - starts[chunk]];
-  });
-  raw.to_world = frame.ToWorld();
-  std::vector<glm::vec3> corners;
-  ResizeLarge(corners, starts.back());
-  ParallelFor(chunks.size(), [&](size_t chunk, int /*worker*/) {
-    size_t next = starts[chunk];
-    for (const glm::dvec3& position : chunks[chunk].corners) {
-      corners[next] = frame.ToLocal(position);
-      if (!IsFinite(corners[next++])) context.Fail("a vertex is too far from all the others");
-    }
-    Release(chunks[chunk].corners);
-  });
-
   // Some writers leave the last line out. Only a closed surface shows that nothing else is missing.
-  if (!ended && !IsClosed(corners)) {
+  if (!ended && !IsClosed(chunks)) {
     context.FailAtLine(LineAt(text, text.size()),
                        "the file ends without 'endsolid', so it seems cut");
   }
-  const auto read = [&corners](size_t first, std::span<glm::vec3> some) {
-    std::copy_n(&corners[3 * first], some.size(), some.begin());
+  const auto read = [&](size_t first, std::span<glm::vec3> some) {
+    size_t chunk = std::ranges::upper_bound(starts, 3 * first) - starts.begin() - 1;
+    for (size_t skip = 3 * first - starts[chunk]; !some.empty(); ++chunk, skip = 0) {
+      const size_t count = std::min(some.size(), chunks[chunk].corners.size() - skip);
+      std::copy_n(chunks[chunk].corners.data() + skip, count, some.begin());
+      some = some.subspan(count);
+    }
   };
-  return BuildScene(context, corners.size() / 3, read, std::move(raw));
+  return BuildScene(context, starts.back() / 3, read, std::move(raw));
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ struct Assembly {
 
   enum { kNew, kOpen, kDone } state = kNew;
   uint64_t primitives = 0;
+  uint64_t placed_objects = 0;
   uint64_t placements = 1;
   uint64_t depth = 0;
 };
@@ -63,6 +64,7 @@ class Package {
     Assembly build{.part = &root, .node = Child(root.root(), "build")};
     Resolve(build);
     context_.CheckPrimitives(build.primitives);
+    context_.CheckObjects(build.placed_objects);
     archive_.Charge(std::min(build.placements, UINT64_MAX / kBytesPerPlacement) *
                     kBytesPerPlacement);
     Place(build);
@@ -72,14 +74,21 @@ class Package {
 
  private:
   std::string RootPartName() {
-    if (archive_.Contains("_rels/.rels")) {
-      for (const pugi::xml_node relationship : PartNamed("_rels/.rels").root()) {
+    constexpr std::string_view kRelationships = "_rels/.rels";
+    constexpr const char* kUsualRoot = "/3D/3dmodel.model";
+    // A package that was unpacked, edited and packed again often has its folder around it.
+    if (!archive_.Contains(kRelationships) && !archive_.Contains(kUsualRoot)) {
+      const std::string name = archive_.FirstEndingIn(kRelationships);
+      if (!name.empty()) archive_.EnterFolder(name.substr(0, name.size() - kRelationships.size()));
+    }
+    if (archive_.Contains(kRelationships)) {
+      for (const pugi::xml_node relationship : PartNamed(kRelationships).root()) {
         if (Attribute(relationship, "Type").ends_with("/3dmodel")) {
           return std::string(Attribute(relationship, "Target"));
         }
       }
     }
-    return "/3D/3dmodel.model";
+    return kUsualRoot;
   }
 
   const Part& PartNamed(std::string_view name) {
@@ -124,6 +133,7 @@ class Package {
         continue;
       }
       parent->primitives = SaturatedSum(parent->primitives, child.primitives);
+      parent->placed_objects = SaturatedSum(parent->placed_objects, child.placed_objects);
       parent->placements = SaturatedSum(parent->placements, child.placements);
       parent->depth = std::max(parent->depth, child.depth + 1);
       ++next;
@@ -148,7 +158,7 @@ class Package {
     if (Child(assembly.node, "mesh")) assembly.objects = ReadMesh(part, assembly.node);
     for (const Object& object : assembly.objects)
       assembly.primitives += object.mesh.primitive_count();
-    assembly.placements += assembly.objects.size();
+    assembly.placed_objects = assembly.objects.size();
   }
 
   void Place(Assembly& build) {
@@ -171,11 +181,10 @@ class Package {
     const pugi::xml_node mesh = Child(object, "mesh");
     if (Child(mesh, "beamlattice")) context_.Warn("beam lattices are left out");
     std::vector<glm::dvec3> positions;
-    for (const pugi::xml_node vertex : Child(mesh, "vertices")) {
-      if (LocalName(vertex.name()) != "vertex") continue;
+    part.ForEach(Child(mesh, "vertices"), "vertex", [&](pugi::xml_node vertex) {
       const auto [x, y, z] = Attributes<3>(vertex, {"x", "y", "z"});
       positions.push_back({part.Number(vertex, x), part.Number(vertex, y), part.Number(vertex, z)});
-    }
+    });
 
     RawMesh raw;
     ReadTriangles(part, object, positions.size(), raw);
@@ -183,16 +192,20 @@ class Package {
     for (RawMesh::Part& piece : raw.parts)
       piece.name = Attribute(object, "name").substr(0, kLongestName);
     raw.SetPositions(positions);
+    Release(positions);
     return BuildObjects(context_, std::move(raw));
   }
 
   // Each textured group of properties makes a part of the mesh. All else is part 0.
   void ReadTriangles(const Part& part, pugi::xml_node object, size_t vertices, RawMesh& raw) {
-    const auto [object_pid, object_index] = Attributes<2>(object, {"pid", "pindex"});
+    const std::string_view object_pid = Attribute(object, "pid");
+    const std::string_view object_index = Attribute(object, "pindex");
     std::map<const PropertyGroup*, size_t> part_of_group = {{nullptr, 0}};
-    for (const pugi::xml_node triangle : Child(Child(object, "mesh"), "triangles")) {
-      if (LocalName(triangle.name()) != "triangle") continue;
-      const auto values = Attributes<7>(triangle, {"v1", "v2", "v3", "p1", "p2", "p3", "pid"});
+    const pugi::xml_node triangles = Child(Child(object, "mesh"), "triangles");
+    part.ForEach(triangles, "triangle", [&](pugi::xml_node triangle) {
+      auto values = Attributes<7>(triangle, {"v1", "v2", "v3", "p1", "p2", "p3", "pid"});
+      std::replace(values.begin() + 3, values.end(), std::string_view("-1"), std::string_view());
+      if (values[3].empty() && object_pid.empty() && !values[6].empty()) values[3] = "0";
       const size_t first = raw.corners.size();
       for (size_t corner = 0; corner < 3; ++corner) {
         raw.corners.push_back(part.Index(triangle, values[corner]));
@@ -211,7 +224,7 @@ class Package {
       const auto [entry, is_new] = part_of_group.try_emplace(textured, raw.parts.size());
       if (is_new) raw.parts.push_back({.material = MaterialOf(*textured)});
       if (entry->second != raw.runs.back().part) raw.runs.push_back({entry->second, first});
-      if (group == nullptr) continue;
+      if (group == nullptr) return;
 
       raw.colors.values.resize(first, kNoColor);
       if (textured != nullptr) raw.uvs.values.resize(first, glm::vec2(0));
@@ -222,7 +235,7 @@ class Package {
         raw.colors.values.push_back(property.color);
         if (textured != nullptr) raw.uvs.values.push_back(property.uv);
       }
-    }
+    });
     raw.colors.binding = raw.uvs.binding = Binding::kCorner;
     if (!raw.colors.values.empty()) raw.colors.values.resize(raw.corners.size(), kNoColor);
     if (!raw.uvs.values.empty()) raw.uvs.values.resize(raw.corners.size(), glm::vec2(0));

@@ -15,6 +15,7 @@ namespace {
 
 constexpr uint64_t kBytesPerXmlNode = 64;
 constexpr size_t kMostLayers = 64;
+constexpr size_t kSliceBytes = 4096;
 
 }  // namespace
 
@@ -38,15 +39,11 @@ std::string_view Attribute(pugi::xml_node node, std::string_view name) {
 
 Part::Part(const LoadContext& context, ZipArchive& archive, std::string_view name)
     : context_(context), name_(name) {
-  const std::span<std::byte> xml = archive.Unpack(name);
-  archive.Charge(kBytesPerXmlNode * std::count(xml.begin(), xml.end(), std::byte{'<'}));
-  const pugi::xml_parse_result parsed =
-      document_.load_buffer_inplace(xml.data(), xml.size(), pugi::parse_escapes);
-  if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
-  if (!parsed) {
-    context.Fail(fmt::format("part {}, offset {}: bad XML: {}", Quoted(name), parsed.offset,
-                             parsed.description()));
-  }
+  const std::span<std::byte> bytes = archive.Unpack(name);
+  xml_ = {reinterpret_cast<char*>(bytes.data()), bytes.size()};
+  const std::span<char> tree = TakeOutLongLists();
+  archive.Charge(kBytesPerXmlNode * std::count(tree.begin(), tree.end(), '<'));
+  Parse(tree, 0, document_);
 
   // A resource refers only to those before it.
   for (const pugi::xml_node node : Child(root(), "resources")) {
@@ -62,8 +59,80 @@ Part::Part(const LoadContext& context, ZipArchive& archive, std::string_view nam
   }
 }
 
+// Takes only lists of empty elements, which can be cut before any '<'. Returns what remains.
+std::span<char> Part::TakeOutLongLists() {
+  const std::string_view xml(xml_.data(), xml_.size());
+  const auto is_flat_at = [xml](size_t tag) {
+    return tag + 1 < xml.size() && xml[tag + 1] != '/' && xml[tag + 1] != '!' &&
+           xml[tag + 1] != '?';
+  };
+  size_t copied = 0;
+  for (size_t start = xml.find("es>"); start != std::string_view::npos;
+       start = xml.find("es>", start)) {
+    start += 3;
+    const std::string_view before = xml.substr(0, start - 1);
+    if (!before.ends_with("<vertices") && !before.ends_with("<triangles")) continue;
+    const std::string_view name = before.substr(before.rfind('<') + 1);
+    size_t end = xml.find('<', start);
+    while (end != std::string_view::npos && is_flat_at(end)) end = xml.find('<', end + 1);
+    if (end == std::string_view::npos) break;
+    if (end - start > kSliceBytes && xml.substr(end).starts_with(fmt::format("</{}", name))) {
+      outline_ += xml.substr(copied, start - copied);
+      long_lists_.push_back({outline_.size(), xml_.subspan(start, end - start)});
+      copied = end;
+    }
+    start = end;
+  }
+  if (long_lists_.empty()) return xml_;
+  return outline_ += xml.substr(copied);
+}
+
+size_t Part::OffsetOf(const char* place) const {
+  const auto in = [place](std::span<const char> text) {
+    return reinterpret_cast<uintptr_t>(place) - reinterpret_cast<uintptr_t>(text.data());
+  };
+  if (in(xml_) <= xml_.size()) return in(xml_);
+  size_t offset = in(outline_);
+  for (const LongList& list : long_lists_) {
+    if (list.place <= in(outline_)) offset += list.text.size();
+  }
+  return offset;
+}
+
+void Part::Parse(std::span<char> text, unsigned options, pugi::xml_document& document) const {
+  const pugi::xml_parse_result parsed =
+      document.load_buffer_inplace(text.data(), text.size(), pugi::parse_escapes | options);
+  if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
+  if (parsed) return;
+  const char* place = text.data() + std::min<size_t>(parsed.offset, text.size());
+  context_.Fail(fmt::format("part {}, offset {}: bad XML: {}", Quoted(name_), OffsetOf(place),
+                            parsed.description()));
+}
+
+void Part::ForEach(pugi::xml_node list, std::string_view name,
+                   const std::function<void(pugi::xml_node)>& visit) const {
+  const auto visit_children = [&](pugi::xml_node parent) {
+    for (const pugi::xml_node child : parent) {
+      if (LocalName(child.name()) == name) visit(child);
+    }
+  };
+  const size_t place = list.offset_debug() + std::string_view(list.name()).size() + 1;
+  const auto found = std::ranges::lower_bound(long_lists_, place, {}, &LongList::place);
+  if (found == long_lists_.end() || found->place != place) return visit_children(list);
+
+  for (std::span<char> rest = found->text; !rest.empty();) {
+    const size_t size =
+        std::min(std::string_view(rest.data(), rest.size()).find('<', kSliceBytes), rest.size());
+    pugi::xml_document slice;
+    Parse(rest.first(size), pugi::parse_fragment, slice);
+    visit_children(slice);
+    rest = rest.subspan(size);
+  }
+}
+
 void Part::Fail(pugi::xml_node node, std::string_view cause) const {
-  context_.Fail(fmt::format("part {}, offset {}: {}", Quoted(name_), node.offset_debug(), cause));
+  const size_t offset = long_lists_.empty() ? node.offset_debug() : OffsetOf(node.name());
+  context_.Fail(fmt::format("part {}, offset {}: {}", Quoted(name_), offset, cause));
 }
 
 double Part::Number(pugi::xml_node node, std::string_view text) const {
@@ -76,6 +145,7 @@ double Part::Number(pugi::xml_node node, std::string_view text) const {
 
 uint32_t Part::Index(pugi::xml_node node, std::string_view text) const {
   text = Trimmed(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
   uint32_t index = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
   if (error != std::errc() || end != text.data() + text.size()) {

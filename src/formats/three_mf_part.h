@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <map>
@@ -42,6 +43,10 @@ class Part {
   Part(const LoadContext& context, ZipArchive& archive, std::string_view name);
 
   pugi::xml_node root() const { return document_.document_element(); }
+  // Visits the children of `list` that have a name. For "vertices" and "triangles" it is the only
+  // way to reach them, and works once.
+  void ForEach(pugi::xml_node list, std::string_view name,
+               const std::function<void(pugi::xml_node)>& visit) const;
   // An "object" or a "texture2d".
   pugi::xml_node Resource(std::string_view kind, uint32_t id) const;
   // Null for a resource that is of no known kind or does not exist.
@@ -55,6 +60,16 @@ class Part {
   [[noreturn]] void Fail(pugi::xml_node node, std::string_view cause) const;
 
  private:
+  // The children of a long list, which as a tree would take several times the memory of their text.
+  struct LongList {
+    size_t place;  // in outline_
+    std::span<char> text;
+  };
+
+  std::span<char> TakeOutLongLists();
+  // In the part, of a place in it or in outline_.
+  size_t OffsetOf(const char* place) const;
+  void Parse(std::span<char> text, unsigned options, pugi::xml_document& document) const;
   std::vector<std::string_view> Words(pugi::xml_node node, std::string_view attribute) const;
   Property ReadColor(pugi::xml_node node, std::string_view attribute) const;
   const PropertyGroup& RequireProperties(pugi::xml_node user, std::string_view id) const;
@@ -64,6 +79,9 @@ class Part {
 
   const LoadContext& context_;
   std::string name_;
+  std::span<char> xml_;
+  std::string outline_;  // the part without its long lists, if it has any
+  std::vector<LongList> long_lists_;
   pugi::xml_document document_;
   std::map<std::pair<std::string_view, uint32_t>, pugi::xml_node> resources_;
   std::map<uint32_t, PropertyGroup> groups_;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <queue>
 
 namespace rastrum {
 namespace {
@@ -32,6 +33,7 @@ class EarClipper {
       previous_[corner] = (corner + count - 1) % count;
     }
     FillGrid();
+    for (uint32_t corner = 0; corner < count; ++corner) Enqueue(corner);
   }
 
   // Three places in the outline for each triangle, or none if it takes too long.
@@ -41,10 +43,11 @@ class EarClipper {
     size_t misses = 0;
     for (size_t left = outline_.size(); left >= 3;) {
       if (--steps_left_ < 0) return {};
+      const bool queued = TakeQueuedEar(corner);
       // After a round without an ear, take a corner with no area. After two, the outline crosses
       // itself and any corner will do.
-      const bool clip =
-          left == 3 || misses >= 2 * left || (misses >= left ? TurnAt(corner) == 0 : IsEar(corner));
+      const bool clip = queued || left == 3 || misses >= 2 * left ||
+                        (misses >= left ? TurnAt(corner) == 0 : IsEar(corner));
       if (!clip) {
         ++misses;
         corner = next_[corner];
@@ -56,9 +59,11 @@ class EarClipper {
       next_[before] = after;
       previous_[after] = before;
       next_[corner] = kNoIndex;
+      Enqueue(before);
+      Enqueue(after);
       --left;
       misses = 0;
-      corner = next_[after];  // skipping one keeps triangles small
+      corner = after;
     }
     return triangles;
   }
@@ -66,6 +71,28 @@ class EarClipper {
  private:
   double TurnAt(uint32_t corner) const {
     return Turn(outline_[previous_[corner]], outline_[corner], outline_[next_[corner]]);
+  }
+
+  double SquaredCutAt(uint32_t corner) const {
+    const glm::dvec2 cut = outline_[next_[corner]] - outline_[previous_[corner]];
+    return glm::dot(cut, cut);
+  }
+
+  void Enqueue(uint32_t corner) {
+    if (TurnAt(corner) > 0) candidates_.emplace(SquaredCutAt(corner), corner);
+  }
+
+  // New ears appear beside clipped ones. The shortest cuts come first, because they are the
+  // quickest to check and make the roundest triangles.
+  bool TakeQueuedEar(uint32_t& ear) {
+    while (!candidates_.empty() && steps_left_ >= 0) {
+      const auto [cut, corner] = candidates_.top();
+      candidates_.pop();
+      if (next_[corner] == kNoIndex || cut != SquaredCutAt(corner) || !IsEar(corner)) continue;
+      ear = corner;
+      return true;
+    }
+    return false;
   }
 
   glm::ivec2 CellOf(const glm::dvec2& point) const {
@@ -115,6 +142,8 @@ class EarClipper {
   std::vector<uint32_t> next_;  // kNoIndex once clipped
   std::vector<uint32_t> previous_;
   int64_t steps_left_;
+  using Candidate = std::pair<double, uint32_t>;
+  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates_;
 
   glm::dvec2 low_{0};
   glm::dvec2 cells_per_unit_{0};

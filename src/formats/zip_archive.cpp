@@ -66,6 +66,22 @@ ZipArchive::ZipArchive(const LoadContext& context) : context_(context), stream_{
   }
 }
 
+std::string ZipArchive::FirstEndingIn(std::string_view end) const {
+  for (const auto& [name, member] : members_) {
+    if (name.ends_with(end) && !name.starts_with("__macosx/")) return name;
+  }
+  return {};
+}
+
+void ZipArchive::EnterFolder(std::string_view folder) {
+  std::map<std::string, Member> inside;
+  for (auto& [name, member] : members_) {
+    if (name.starts_with(folder))
+      inside.emplace(PlainName(name.substr(folder.size())), std::move(member));
+  }
+  members_ = std::move(inside);
+}
+
 void ZipArchive::Closer::operator()(void* zip) const { unzClose(zip); }
 
 std::string ZipArchive::PlainName(std::string_view name) {

@@ -23,6 +23,10 @@ class ZipArchive {
 
   static std::string PlainName(std::string_view name);
   bool Contains(std::string_view name) const { return members_.contains(PlainName(name)); }
+  // The plain name of a member, or nothing.
+  std::string FirstEndingIn(std::string_view end) const;
+  // Makes all names relative to a folder, and forgets what is outside it.
+  void EnterFolder(std::string_view folder);
   // Unpacks a member the first time. The bytes last as long as the archive.
   std::span<std::byte> Unpack(std::string_view name);
   // Counts what a reader builds from the members against the limit on unpacked bytes too.

@@ -45,6 +45,17 @@ TEST(Polygons, RandomStarsAreCoveredExactly) {
   }
 }
 
+TEST(Polygons, ACombOfManyTeethIsFilled) {
+  constexpr int kTeeth = 25'000;
+  std::string obj = fmt::format("v 0 0 0\nv {} 0 0\n", 2 * kTeeth);
+  for (int x = 2 * kTeeth; x > 0; x -= 2) {
+    obj += fmt::format("v {0} 1 0\nv {1} 1 0\nv {1} 9 0\nv {2} 9 0\n", x, x - 1, x - 2);
+  }
+  obj += "f";
+  for (int corner = 1; corner <= 4 * kTeeth + 2; ++corner) obj += fmt::format(" {}", corner);
+  EXPECT_EQ(Measure(Parse("obj", obj + "\n")).surface_area, 10 * kTeeth);
+}
+
 TEST(Polygons, AHoleJoinedByABridgeStaysOpen) {
   const Scene scene = Parse("off",
                             "OFF 8 1 0\n0 0 0\n3 0 0\n3 3 0\n0 3 0\n1 1 0\n1 2 0\n2 2 0\n2 1 0\n"
@@ -103,6 +114,16 @@ TEST(Normals, SmoothingGroupsOverrideTheAngle) {
   EXPECT_FALSE(is_smooth("-1 0 0.1", "s 1", "s 2"));
   EXPECT_FALSE(is_smooth("-1 0 0.1", "s off", ""));
   EXPECT_FALSE(is_smooth("1 0 0.1", "", ""));  // a knife edge is no flipped neighbour
+}
+
+TEST(Normals, SeamsDoNotShow) {
+  const std::string roof =
+      kTriangleVertices + "v -1 0 0.1\nvt 0 0\nvt 1 1\nf 1/1 2/1 3/1\nf 1/2 3/2 4/2\n";
+  for (const std::string backs : {"", "f 1/2 4/2 3/2\nf 1/1 3/1 2/1\n"}) {
+    const Scene scene = Parse("obj", roof + backs);
+    EXPECT_EQ(At(scene, &MeshData::normals, 0), At(scene, &MeshData::normals, 1));
+    EXPECT_NEAR(At(scene, &MeshData::normals, 0).x, 0.05, 0.001);
+  }
 }
 
 TEST(Normals, GivenOnesAreKeptAndZeroOnesMade) {

@@ -2,8 +2,10 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <random>
 
 #include "formats/loading.h"
+#include "formats/plain_number.h"
 #include "formats/zip_writer.h"
 
 namespace rastrum {
@@ -118,6 +120,21 @@ TEST(Readers, SloppyAndUnusualFiles) {
       {"obj", kTriangleVertices + "f 1 \\\r\n 2 \\\n3\n"},
       {"obj", "# C:\\models\\\n" + kTriangleVertices + "f 1/1/1 2/2/2 3/3/3\n"},
       {"obj", kTriangleVertices + "vn -1.#IND00 1.#QNAN0 nan\nvt 0.5\nf 1/0/1 2/1/1 3//1\n"},
+      {"obj", kTriangleVertices + "f 1.0 2.000000e+00 3.\n"},
+      {"obj", kTriangleVertices + "f 1, 2, 3\n"},
+      {"obj", "v \u22120,0 0 0\nv 10,0E\u221201 0 0\nv 0 1 0\nvn \u221E NaN 0\nf 1 2 3\n"},
+      {"stl", Replace(kFacet, "1 0 0", "0.1D+01 0 0") + "endsolid"},
+      {"stl", Replace(kFacet, "1 0 0", "0.1E+01-0.0E+00-0.0E+00") + "endsolid"},
+      {"stl", "solid a\0\0\0\n"s + kFacet + "endsolid a\0\0\0\n"s},
+      {"stl", kFacet + "endsolid\nMade with a trial version\n"},
+      {"ply",
+       Ply(Replace(kFace, "int", "long") + "property bool seen\n", kCorners + "3 0 1 2 1\n")},
+      {"3mf", ThreeMf(MeshObject(R"(v3="+2")"))},
+      {"3mf", Zip({{"part/_rels/.rels", R"(<R><R Type="x/3dmodel" Target="/3D/a.model"/></R>)"},
+                   {"__MACOSX/part/_rels/.rels", "?"},
+                   {"part/3D/a.model",
+                    "<model><resources>" + MeshObject() +
+                        R"(</resources><build><item objectid="1"/></build></model>)"}})},
       {"stl", Replace("solid two words\n" + kFacet + "endsolid", "\n", " ")},
       {"stl", Replace(kFacet, "0 0 1", "-1.#IND00 nan nan") + "end solid"},
       {"stl", BinaryStl("solid", 1) + std::string(100, '\0')},
@@ -158,6 +175,12 @@ TEST(Readers, BadFilesNameThePlaceAndTheCause) {
       {"obj", "v 0 0 0\nv 1 0", "line 2: expected a number but the file ends"},
       {"obj", "v 1,2,3\n", "line 1: expected a number but found '1,2,3'"},
       {"obj", "v 1.234,5 0 0\n", "found '1.234,5'"},
+      {"obj", kTriangleVertices + "f 1 2 2.5\n", "expected a vertex index but found '2.5'"},
+      {"obj", kTriangleVertices + "f 1 2 3,0\n", "expected a vertex index but found '3,0'"},
+      {"obj", "v 1-2 0 0\n", "found '1-2'"},
+      {"obj", "v \xFF\x7F\u00E9\xC2\x9B\u2028\xED\xA0\x80\xE2\x82",
+       "'??\u00E9" + std::string(10, '?') + "'"},
+      {"stl", kFacet + "endsolid\n" + kFacet.substr(19), "line 10: expected 'solid'"},
       {"obj", "v 1e999 0 0\n", "line 1: a vertex is not a finite"},
       {"stl", "solid\n" + kFacet, "line 8: the file ends without 'endsolid'"},
       {"stl", "solid\n" + kFacet.substr(0, 43), "ends inside a facet"},
@@ -187,7 +210,7 @@ TEST(Readers, BadFilesNameThePlaceAndTheCause) {
       {"3mf", ThreeMf(MeshObject(), 1, R"(xmlns:b="x/beamlattice/" requiredextensions="b")"),
        "'x/beamlattice/' is not"},
       {"3mf", Nested(80, 2), "--max-primitives"},
-      {"3mf", Nested(28, 2), "--max-unpacked-bytes"},
+      {"3mf", Nested(23, 2), "--max-objects"},
       {"3mf", Nested(1025, 1), "--max-nesting"},
       {"unknown", "text", "--format"},
   };
@@ -202,15 +225,24 @@ TEST(Readers, LimitsCanBeChanged) {
   EXPECT_EQ(ErrorOf("3mf", Nested(1025, 1), {.limits = {.nesting = 1025}}), "");
   EXPECT_EQ(ErrorOf("3mf", Nested(4, 2), {.limits = {.primitives = 8}}), "");
   EXPECT_THAT(ErrorOf("3mf", Nested(4, 2), {.limits = {.primitives = 7}}), HasSubstr("limit of 7"));
+  EXPECT_EQ(ErrorOf("3mf", Nested(4, 2), {.limits = {.objects = 8}}), "");
+  EXPECT_THAT(ErrorOf("3mf", Nested(4, 2), {.limits = {.objects = 7}}), HasSubstr("8 objects"));
   EXPECT_THAT(ErrorOf("3mf", Nested(1, 1), {.limits = {.unpacked_bytes = 99}}),
               HasSubstr("limit of 99"));
 }
 
 TEST(Readers, ColorsAreDecodedFromSrgb) {
   const std::string rgb = "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+  const std::string orange_group = R"(<colorgroup id="2"><color color="#FF8400"/></colorgroup>)";
   const std::vector<File> orange = {
       {"obj", Replace(kTriangleVertices, "\n", " 1 0.516 0\n") + "f 1 2 3\n"},
       {"obj", Replace(kTriangleVertices, "\n", " 255 132 0 255\n") + "f 1 2 3\n"},
+      {"obj",
+       "# ZBrush\n" + kTriangleVertices + "#MRGB ffff8400ffff8400\n#MRGB 00ff8400\nf 1 2 3\n"},
+      {"ply", Ply("property uint rgba\n", Replace(kCorners, "\n", " 4294935552\n"))},
+      {"off", "COFF\n3 1 0\n" + kCorners + "3 0 1 2 255 132 0\n"},
+      {"3mf", ThreeMf(orange_group + MeshObject(R"(v3="2" pid="2")"))},
+      {"3mf", ThreeMf(orange_group + MeshObject(R"(v3="2" pid="2" p1="0" p2="-1" p3="-1")"))},
       {"stl", BinaryStl("COLOR=\1\1\1\xFF", 1, 31 | 16 << 5)},
       {"stl", BinaryStl("COLOR=\xFF\x84\0\xFF"s, 1, 0x8000)},
       {"stl", BinaryStl("", 1, 0x8000 | 31 << 10 | 16 << 5)},
@@ -254,6 +286,61 @@ TEST(Readers, GroupsAndSolidsBecomeNamedObjects) {
   ASSERT_EQ(stl.objects.size(), 2);
   EXPECT_EQ(stl.objects[1].name, "b");
   EXPECT_EQ(stl.up, glm::dvec3(0, 0, 1));
+}
+
+TEST(Readers, LongListsIn3mfAreReadInSlices) {
+  constexpr int kCount = 1000;
+  std::string vertices;
+  std::string triangles;
+  for (int i = 0; i < kCount; ++i) {
+    vertices += fmt::format(R"(<vertex x="{}" y="{}" z="0"/>)", i / 2, i % 2);
+    if (i < 2) continue;
+    triangles += fmt::format("<triangle v1='{}' v2='{}' v3='{}' />\n", i - 2, i - 1, i);
+  }
+  const std::string object = fmt::format(
+      R"(<object id="1"><mesh><vertices>{}</vertices><triangles>{}</triangles></mesh></object>)",
+      vertices, triangles);
+  for (const std::string& saved : {object, Replace(object, "\n", "<!-- </triangles> -->"),
+                                   Replace(object, " />", "></triangle>")}) {
+    EXPECT_EQ(Measure(Parse("3mf", ThreeMf(saved))).surface_area, (kCount - 2) / 2);
+  }
+
+  // Offsets, inside a list and after it, are those in the part.
+  const size_t start = std::string("<model ><resources>").size() + 1;
+  EXPECT_THAT(ErrorOf("3mf", ThreeMf(Replace(object, "'999'", "'1000'"))),
+              HasSubstr(fmt::format("offset {}: vertex", start + object.rfind("<triangle "))));
+  EXPECT_THAT(ErrorOf("3mf", ThreeMf(object + "<object id='x'/>")),
+              HasSubstr(fmt::format("offset {}: 'object'", start + object.size())));
+}
+
+TEST(Readers, PlainNumbersAreRoundedCorrectly) {
+  std::mt19937 random(1);
+  const auto digits = [&](size_t count) {
+    std::string text;
+    while (text.size() < count) text += static_cast<char>('0' + random() % 10);
+    return text;
+  };
+  int read = 0;
+  for (int i = 0; i < 20000; ++i) {
+    std::string text = (i % 2 == 0 ? "-" : "") + digits(1 + random() % 10);
+    if (i % 5 != 0) text += "." + digits(random() % 18);
+    if (i % 3 == 0) text += fmt::format("e{:+03}", static_cast<int>(random() % 60) - 30);
+    const std::string line = text + std::string(kPlainNumberRoom, '\n');
+    double number = 0;
+    const char* end = ReadPlainNumber(line.data(), number);
+    if (end == nullptr) continue;
+    ++read;
+    ASSERT_EQ(end, line.data() + text.size()) << text;
+    ASSERT_EQ(number, std::stod(text)) << text;
+  }
+  EXPECT_GT(read, 8000);
+}
+
+TEST(Readers, AQuadAmongPlyTrianglesIsKept) {
+  const Scene scene =
+      Parse("ply", Ply(Replace(kFace, "1", "3"), kCorners + "3 0 1 2\n4 0 1 2 2\n3 2 1 0\n"));
+  EXPECT_EQ(Measure(scene).triangles, 4);
+  EXPECT_EQ(Measure(scene).surface_area, 1.5);
 }
 
 TEST(Readers, AClosedStlNeedsNoLastLine) {

@@ -44,9 +44,11 @@ class SideFiles : public testing::Test {
 };
 
 TEST_F(SideFiles, TexturesAreFoundHoweverTheyAreNamed) {
-  for (const char* name : {R"(.\maps\RED PAINT.PNG)", R"(C:\Users\me\Maps\Red paint.png)",
-                           "/home/me/maps/red paint.png", "\"Maps/Red paint.png\"",
-                           "file:///D:/Maps/Red paint.png", "../model/Maps/Red paint.png # red"}) {
+  for (const char* name :
+       {R"(.\maps\RED PAINT.PNG)", R"(C:\Users\me\Maps\Red paint.png)",
+        "/home/me/maps/red paint.png", "\"Maps/Red paint.png\"", "file:///D:/Maps/Red paint.png",
+        "file:///D:/Maps/Red%20paint.png", "'Maps/Red paint.png'", "Red paint.png",
+        "Maps/Red paint.png -s 1 1 1 -bm 2", "../model/Maps/Red paint.png # red"}) {
     EXPECT_TRUE(Load(std::string("map_Kd ") + name).base_color_map) << name;
     EXPECT_THAT(warnings, testing::IsEmpty());
   }
@@ -55,9 +57,9 @@ TEST_F(SideFiles, TexturesAreFoundHoweverTheyAreNamed) {
 TEST_F(SideFiles, NothingOutsideTheFolderIsReadUnlessTheRootIsWidened) {
   fs::create_symlink(root / "model-other/blue.png", root / "model/link.png");
   fs::create_directory_symlink(root / "model-other", root / "model/linked");
-  for (const std::string& name :
-       std::vector<std::string>{"../model-other/blue.png", root / "model-other/blue.png",
-                                "link.png", "LINK.png", "Linked/blue.png"}) {
+  for (const std::string& name : std::vector<std::string>{
+           "../model-other/blue.png", root / "model-other/blue.png", "%2E%2E/model-other/blue.png",
+           "link.png", "LINK.png", "Linked/blue.png"}) {
     options.asset_root.clear();
     EXPECT_FALSE(Load("map_Kd " + name).base_color_map) << name;
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("--asset-root")));
@@ -83,6 +85,17 @@ TEST_F(SideFiles, TexturePixelsAreCountedOverAllDistinctImages) {
   EXPECT_TRUE(Load("map_Kd Maps/Red paint.png\nmap_Ke maps/red paint.png").emissive_map);
   EXPECT_THAT([&] { Load("map_Kd Maps/Red paint.png\nmap_Ke other.png"); },
               testing::ThrowsMessage<Error>(HasSubstr("32 texture pixels")));
+}
+
+TEST_F(SideFiles, AMaterialIsFoundWhenTheModelNamesItLoosely) {
+  std::ofstream(root / "model/m.mtl") << "newmtl green_paint\nKd 0 1 0\n";
+  for (const char* start :
+       {"mtllib m.mtl\n", "usemtl green_paint\n", "mtllib m.mtl\nusemtl Green  paint\n"}) {
+    std::ofstream(root / "model/m.obj") << start << kTriangleVertices << "f 1 2 3\n";
+    const Scene scene = LoadModel(root / "model/m.obj");
+    EXPECT_EQ(scene.objects.at(0).material, 0) << start;
+    EXPECT_EQ(scene.materials.at(0).base_color, kGreen);
+  }
 }
 
 TEST_F(SideFiles, MtlValues) {

@@ -97,6 +97,17 @@ TEST(BadGltf, ArraysThatDisagreeAreRefused) {
   }
 }
 
+TEST(BadGltf, HarmlessSlipsAreForgiven) {
+  GlbBuilder glb;
+  glb.Set("asset", R"({"version":2.0})");
+  glb.Set("nodes", R"([{"mesh":0,"name":7,"rotation":[],"extensions":[]}])");
+  std::string file = glb.File();
+  ++file[9];  // the total length
+  const Scene scene = GlbBuilder::LoadText(file, {});
+  EXPECT_EQ(scene.objects.at(0).mesh.primitive_count(), 1);
+  EXPECT_EQ(scene.objects[0].object_to_world, glm::dmat4(1));
+}
+
 TEST(BadGltf, EveryCutIsRefused) {
   const FileBytes text(GLTF_SAMPLES "/draco_square.gltf");
   for (const std::string& file : {GlbBuilder().File(), std::string(AsText(text.bytes()))}) {
@@ -114,8 +125,7 @@ TEST(BadGltf, BadTextIsRefusedWithItsLine) {
 }
 
 TEST(BadGltf, BombsAreRefusedBeforeTheyAreBuilt) {
-  for (const auto& [nodes, cause] :
-       {std::pair(1000, "--max-primitives"), {100, "--max-unpacked-bytes"}}) {
+  for (const auto& [nodes, cause] : {std::pair(1000, "--max-primitives"), {12, "--max-objects"}}) {
     GlbBuilder glb;
     glb.Accessor("VEC3", 5126, 1'000'000);
     for (int i = 0; i < nodes; ++i) {

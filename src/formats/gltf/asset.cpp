@@ -104,7 +104,6 @@ Asset::Chunks Asset::Split(const LoadContext& context) {
     context.FailAtOffset(4,
                          fmt::format("GLB version {} is not supported, only version 2", word(4)));
   }
-  take(0, word(8));
   Chunks chunks{.json = AsText(contents(kFileHeaderSize))};
   if (!has_type(kFileHeaderSize, "JSON")) {
     context.FailAtOffset(kFileHeaderSize, "the first chunk of the GLB file is not JSON");
@@ -114,6 +113,8 @@ Asset::Chunks Asset::Split(const LoadContext& context) {
   for (const size_t chunk : {json_end, (json_end + 3) / 4 * 4}) {
     if (has_type(chunk, "BIN")) chunks.binary = contents(chunk);
   }
+  // Some get the total wrong, which does not matter if both chunks are whole.
+  if (!chunks.binary) take(0, word(8));
   if (chunks.json.starts_with("\xEF\xBB\xBF")) chunks.json.remove_prefix(3);
   return chunks;
 }
@@ -121,8 +122,10 @@ Asset::Chunks Asset::Split(const LoadContext& context) {
 Asset::Asset(LoadContext& context)
     : context_(context), chunks_(Split(context)), document_(chunks_.json, context) {
   const Json version = root()["asset"]["version"];
-  if (!version.String().starts_with('2')) {
-    version.Fail(fmt::format("glTF {} is not supported, only glTF 2", Quoted(version.String())));
+  std::string number(version.String(""));
+  if (number.empty()) number = fmt::format("{}", version.Number());
+  if (!number.starts_with('2')) {
+    version.Fail(fmt::format("glTF {} is not supported, only glTF 2", Quoted(number)));
   }
   accessors_ = root()["accessors"].Items();
   buffers_ = root()["buffers"].Items();
@@ -151,7 +154,7 @@ Bytes Asset::Buffer(size_t index) {
   std::optional<Bytes>& open = open_buffers_[index];
   if (open) return *open;
   const Json uri = buffers_[index]["uri"];
-  const NamedBytes source = !uri && index == 0 && chunks_.binary
+  const NamedBytes source = uri.String("").empty() && index == 0 && chunks_.binary
                                 ? NamedBytes{.bytes = *chunks_.binary}
                                 : Fetch(uri, "buffer", /*required=*/true).value_or(NamedBytes{});
   const size_t length = buffers_[index]["byteLength"].Size();

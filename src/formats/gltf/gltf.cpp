@@ -85,6 +85,7 @@ std::vector<Instances> PlanInstances(Asset& asset, const AnimationGraph& graph) 
 void CheckLimits(Asset& asset, const AnimationGraph& graph, const std::vector<MeshPlan>& plans,
                  const std::vector<Instances>& instances) {
   uint64_t primitives = 0;
+  uint64_t objects = 0;
   uint64_t bytes = 0;
   for (const MeshPlan& plan : plans) {
     bytes = AddProduct(AddProduct(bytes, 1, plan.copy_bytes), 1, plan.morph_bytes);
@@ -94,12 +95,14 @@ void CheckLimits(Asset& asset, const AnimationGraph& graph, const std::vector<Me
     const MeshPlan& plan = plans[node.mesh.value_or(0)];
     const size_t placements = std::max<size_t>(instances[i].count(), 1);
     primitives = AddProduct(primitives, placements, plan.count);
+    objects = AddProduct(objects, placements, std::max<size_t>(plan.primitives.size(), 1));
     bytes = AddProduct(
         bytes, placements,
         sizeof(glm::dmat4) + plan.primitives.size() * (sizeof(Object) + node.name.size()));
     if (node.skin || !node.morph_weights.empty()) bytes = AddProduct(bytes, 1, plan.copy_bytes);
   }
   asset.context().CheckPrimitives(primitives);
+  asset.context().CheckObjects(objects);
   asset.Reserve(1, bytes);
 }
 

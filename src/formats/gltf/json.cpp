@@ -48,10 +48,12 @@ T Json::As(const char* expected) const {
   return value;
 }
 
+// Writers put null or [] for what they do not have.
 Json Json::operator[](const char* key) const {
   if (!*this) return *this;
   dom::element child;
-  if (As<dom::object>("an object")[key].get(child) != simdjson::SUCCESS || child.is_null()) {
+  if (As<dom::object>("an object")[key].get(child) != simdjson::SUCCESS || child.is_null() ||
+      (child.is_array() && child.get_array().value_unsafe().size() == 0)) {
     return {parsed_, handle_, key};
   }
   return {parsed_, Parsed::HandleOf(child)};
@@ -67,6 +69,10 @@ std::vector<Json> Json::Items() const {
 }
 
 std::string_view Json::String() const { return As<std::string_view>("a string"); }
+
+std::string_view Json::String(std::string_view fallback) const {
+  return *this && !std::bit_cast<dom::element>(handle_).is_number() ? String() : fallback;
+}
 
 bool Json::Bool(bool fallback) const { return *this ? As<bool>("true or false") : fallback; }
 
@@ -171,7 +177,7 @@ void Walk(ondemand::value value, int levels_left) {
 JsonDocument::JsonDocument(std::string_view text, const LoadContext& context)
     : parsed_(std::make_shared<Json::Parsed>()) {
   // Some exporters pad with zeros.
-  constexpr std::string_view kPadding(" \t\r\n\0", 5);
+  constexpr std::string_view kPadding(" \t\r\n\x1A\0", 6);
   text = text.substr(0, text.find_last_not_of(kPadding) + 1);
   if (const size_t first = text.find_first_not_of(kPadding);
       first == std::string_view::npos || text[first] != '{') {

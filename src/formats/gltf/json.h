@@ -28,7 +28,8 @@ class Json {
   std::vector<Json> Items() const;
 
   std::string_view String() const;
-  std::string_view String(std::string_view fallback) const { return *this ? String() : fallback; }
+  // A number, as scripts write for a name, gives the fallback too.
+  std::string_view String(std::string_view fallback) const;
   bool Bool(bool fallback) const;
   double Number() const;
   double Number(double fallback) const { return *this ? Number() : fallback; }
