@@ -4,6 +4,7 @@ project(rastrum VERSION 0.1.0 LANGUAGES CXX
 
 option(RASTRUM_FORMATS "Build rastrum::rastrum, with scenes and file formats" ON)
 option(RASTRUM_CLI "Build the rastrum command" ${PROJECT_IS_TOP_LEVEL})
+option(RASTRUM_INSTALL "Add the install and CPack rules" ${PROJECT_IS_TOP_LEVEL})
 option(RASTRUM_EXAMPLES "Build the examples" OFF)
 option(RASTRUM_TESTS "Build the tests" OFF)
 option(RASTRUM_BENCH "Build the benchmarks" OFF)
@@ -31,6 +32,7 @@ if(RASTRUM_FUZZ)
   add_link_options(${sanitizers})
 endif()
 
+include(cmake/RastrumIsas.cmake)
 include(cmake/RastrumSimd.cmake)
 
 add_subdirectory(src)
@@ -49,4 +51,7 @@ if(RASTRUM_TESTS)
 endif()
 if(RASTRUM_EXAMPLES AND RASTRUM_FORMATS)
   add_subdirectory(examples)
+endif()
+if(RASTRUM_INSTALL AND NOT SKBUILD)
+  include(cmake/RastrumInstall.cmake)
 endif()

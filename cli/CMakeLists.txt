@@ -10,6 +10,7 @@ add_executable(rastrum_cli
   input.cpp
   interruption.cpp
   main.cpp
+  manual.cpp
   plan.cpp
   progress.cpp
   render.cpp

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "commands.h"
+#include "manual.h"
 #include "rastrum/error.h"
 #include "rastrum/sequence_io.h"
 #include "rastrum/threads.h"
@@ -270,6 +271,44 @@ std::vector<std::string> Words(int argc, const char* const* argv) {
   return words;
 }
 
+Help HelpOf(const CLI::App& app) {
+  Help help{.text = app.get_description(), .examples = app.get_footer()};
+  for (const CLI::App* command : app.get_subcommands({})) {
+    CommandHelp& entry = help.commands.emplace_back();
+    entry = {command->get_name(), command->get_description()};
+    for (const CLI::Option* option : command->get_options()) {
+      if (option == command->get_help_ptr() || option->get_group().empty()) continue;
+      OptionHelp& line = entry.options.emplace_back();
+      line.text = option->get_description();
+      if (option->get_positional()) {
+        line.value = option->get_name(true);
+        continue;
+      }
+      line.group = option->get_group() == "OPTIONS" ? "Options" : option->get_group();
+      if (option->get_items_expected_max() > 0) line.value = option->get_option_text();
+      for (Text name : option->get_snames()) line.names.push_back("-" + name);
+      for (Text name : option->get_lnames()) line.names.push_back("--" + name);
+    }
+  }
+  return help;
+}
+
+void AddManualOperand(CLI::App& command, const CLI::App& app, Arguments& arguments) {
+  const auto write = [&](Text kind) {
+    using Writer = std::pair<std::string_view, std::string (*)(const Help&)>;
+    for (const auto& [name, writer] :
+         {Writer("man", ManPage), Writer("bash", BashCompletion), Writer("zsh", ZshCompletion),
+          Writer("fish", FishCompletion)}) {
+      if (kind == name) arguments.manual = writer(HelpOf(app));
+    }
+    if (arguments.manual.empty())
+      throw Error("manual '" + kind + "': expected man, bash, zsh or fish");
+  };
+  command.add_option_function<std::string>("KIND", write, "man, bash, zsh or fish")
+      ->option_text(" ")
+      ->required();
+}
+
 constexpr const char* kExamples = R"(Examples:
   rastrum render model.glb -o model.png
   rastrum render part.stl -o part.png --size 1920x1080 --background white --azimuth 120
@@ -295,6 +334,8 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   CLI::App* bench = add_command("bench", "Time loading, preparing and drawing a model", RunBench);
   CLI::App* version = add_command("version", "Print the version and what it can do", RunVersion);
   CLI::App* compare = add_command("compare", "Tell whether two pictures differ", RunCompare);
+  AddManualOperand(*add_command("manual", "Print the man page or a shell's completions", RunManual),
+                   app, arguments);
   app.footer(kExamples);
 
   for (CLI::App* command : {render, bench}) {

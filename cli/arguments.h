@@ -31,6 +31,7 @@ struct Arguments {
   bool json = false;
   int threads = 0;
   GoldenArguments golden{};
+  std::string manual{};  // what `manual` prints
 
   std::string model{};  // "-" for standard input
   LoadOptions load{};

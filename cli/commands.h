@@ -9,6 +9,7 @@ namespace rastrum::cli {
 struct Unsuccessful {};
 
 void RunCompare(const Arguments& arguments);
+void RunManual(const Arguments& arguments);
 void RunRender(const Arguments& arguments);
 void RunInfo(const Arguments& arguments);
 void RunBench(const Arguments& arguments);

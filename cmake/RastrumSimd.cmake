@@ -1,15 +1,3 @@
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  set(default_isas neon)
-else()
-  set(default_isas sse4 avx2 avx512)
-endif()
-set(RASTRUM_ISAS "${default_isas}" CACHE STRING
-    "The instruction sets to compile for, or 'baseline' for the oldest alone")
-if(RASTRUM_ISAS STREQUAL "baseline")
-  list(GET default_isas 0 baseline_isa)
-  set_property(CACHE RASTRUM_ISAS PROPERTY VALUE ${baseline_isa})
-endif()
-
 # rastrum_simd_sources(<target> <source>...)
 #
 # Compiles the sources, as one unit, once for every instruction set. Use it for files that
@@ -22,7 +10,8 @@ function(rastrum_simd_sources target first_source)
     string(APPEND includes "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
   endforeach()
   string(MAKE_C_IDENTIFIER "${first_source}" name)
-  foreach(isa IN LISTS RASTRUM_ISAS)
+  get_property(isas GLOBAL PROPERTY RASTRUM_ISAS)
+  foreach(isa IN LISTS isas)
     string(TOUPPER ${isa} isa_upper)
     set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${target}_simd/${name}.${isa}.cpp")
     file(CONFIGURE OUTPUT "${wrapper}" @ONLY CONTENT

@@ -39,6 +39,12 @@ install_packages() {
   } </dev/null >&2
 }
 
+# make_scratch_folder: sets $scratch to a new folder that is removed when the script ends.
+make_scratch_folder() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf --one-file-system "$scratch"' EXIT
+}
+
 # in_build_folder COMMAND...: runs a step of the build from the project's root. Scripts that run at
 # the same time take turns, and standard input and output are left to the caller.
 in_build_folder() {

@@ -43,7 +43,8 @@ rastrum_simd_sources(rastrum_raster
 rastrum_simd_sources(rastrum_raster shading/surface_stages.cpp shading/sampler.cpp)
 add_library(rastrum::raster ALIAS rastrum_raster)
 target_compile_features(rastrum_raster PUBLIC cxx_std_20)
-target_include_directories(rastrum_raster PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_include_directories(rastrum_raster PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           PRIVATE .)
 target_link_libraries(rastrum_raster PUBLIC hwy::hwy glm::glm PRIVATE Threads::Threads)
 foreach(isa IN LISTS RASTRUM_ISAS)
   string(TOUPPER ${isa} isa)

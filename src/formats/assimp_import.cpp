@@ -194,7 +194,8 @@ glm::dvec3 UpOf(const aiScene& scene) {
 
 void LoadLibrary(const LoadContext& context) {
   if (Library() != nullptr) return;
-  context.Fail("this format needs Assimp, and " RASTRUM_ASSIMP_LIBRARY " cannot be loaded");
+  context.Fail("this format needs Assimp, and " RASTRUM_ASSIMP_LIBRARY
+               " cannot be loaded: install libassimp5");
 }
 
 Import ImportModel(LoadContext& context) {

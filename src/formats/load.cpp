@@ -6,6 +6,7 @@
 
 #include "formats/ascii.h"
 #include "formats/load_context.h"
+#include "formats/missing_library.h"
 #include "formats/readers.h"
 #include "rastrum/error.h"
 #include "rastrum/model_io.h"
@@ -13,9 +14,25 @@
 namespace rastrum {
 namespace {
 
+struct Reader {
+  Scene (*read)(LoadContext&);  // null if this build lacks its libraries
+  const char* debian_packages = "";
+};
+
+#ifdef RASTRUM_HAS_3MF
+constexpr Reader k3mf{Read3mf};
+#else
+constexpr Reader k3mf{nullptr, "libminizip-dev and libpugixml-dev"};
+#endif
+#ifdef RASTRUM_ASSIMP_LIBRARY
+constexpr Reader kAssimp{ReadWithAssimp};
+#else
+constexpr Reader kAssimp{nullptr, "libassimp-dev"};
+#endif
+
 struct Format {
   std::string_view extension;
-  Scene (*read)(LoadContext&);
+  Reader reader;
   // What such a file starts with, if anything. It decides when the name does not.
   std::string_view magic{};
 };
@@ -23,25 +40,38 @@ struct Format {
 const std::vector<Format>& Formats() {
   static const std::vector<Format> kFormats = {
       // One row for each extension.
-      {"glb", ReadGltf, "glTF"},  {"gltf", ReadGltf, "{"},
-      {"3mf", Read3mf, "PK\3\4"}, {"obj", ReadObj},
-      {"off", ReadOff, "OFF"},    {"ply", ReadPly, "ply"},
-      {"stl", ReadStl, "solid"},
-#ifdef RASTRUM_ASSIMP_LIBRARY
-      {"3ds", ReadWithAssimp},    {"ac", ReadWithAssimp},
-      {"amf", ReadWithAssimp},    {"ase", ReadWithAssimp},
-      {"b3d", ReadWithAssimp},    {"blend", ReadWithAssimp},
-      {"cob", ReadWithAssimp},    {"dae", ReadWithAssimp},
-      {"dxf", ReadWithAssimp},    {"fbx", ReadWithAssimp, "Kaydara FBX"},
-      {"ifc", ReadWithAssimp},    {"lwo", ReadWithAssimp},
-      {"lxo", ReadWithAssimp},    {"md2", ReadWithAssimp},
-      {"md3", ReadWithAssimp},    {"md5mesh", ReadWithAssimp},
-      {"mdl", ReadWithAssimp},    {"ms3d", ReadWithAssimp},
-      {"ogex", ReadWithAssimp},   {"pmx", ReadWithAssimp},
-      {"smd", ReadWithAssimp},    {"x", ReadWithAssimp},
-      {"x3d", ReadWithAssimp},    {"xgl", ReadWithAssimp},
-      {"zae", ReadWithAssimp},
-#endif
+      {"glb", {ReadGltf}, "glTF"},
+      {"gltf", {ReadGltf}, "{"},
+      {"3mf", k3mf, "PK\3\4"},
+      {"obj", {ReadObj}},
+      {"off", {ReadOff}, "OFF"},
+      {"ply", {ReadPly}, "ply"},
+      {"stl", {ReadStl}, "solid"},
+      {"3ds", kAssimp},
+      {"ac", kAssimp},
+      {"amf", kAssimp},
+      {"ase", kAssimp},
+      {"b3d", kAssimp},
+      {"blend", kAssimp},
+      {"cob", kAssimp},
+      {"dae", kAssimp},
+      {"dxf", kAssimp},
+      {"fbx", kAssimp, "Kaydara FBX"},
+      {"ifc", kAssimp},
+      {"lwo", kAssimp},
+      {"lxo", kAssimp},
+      {"md2", kAssimp},
+      {"md3", kAssimp},
+      {"md5mesh", kAssimp},
+      {"mdl", kAssimp},
+      {"ms3d", kAssimp},
+      {"ogex", kAssimp},
+      {"pmx", kAssimp},
+      {"smd", kAssimp},
+      {"x", kAssimp},
+      {"x3d", kAssimp},
+      {"xgl", kAssimp},
+      {"zae", kAssimp},
   };
   return kFormats;
 }
@@ -72,7 +102,11 @@ Scene Load(LoadContext& context) {
   try {
     const Format& format = ChooseFormat(context);
     context.set_format(format.extension);
-    Scene scene = format.read(context);
+    if (format.reader.read == nullptr) {
+      context.Fail(MissingLibrary(fmt::format("the {} format", format.extension),
+                                  format.reader.debian_packages));
+    }
+    Scene scene = format.reader.read(context);
     uint64_t primitives = 0;
     for (const Object& object : scene.objects) primitives += object.mesh.primitive_count();
     if (primitives == 0) context.Fail("the model is empty: it has no triangles, lines or points");
@@ -100,7 +134,9 @@ Scene LoadModelFromMemory(std::span<const std::byte> bytes, const LoadOptions& o
 
 std::vector<std::string> ModelFormats() {
   std::vector<std::string> extensions;
-  for (const Format& format : Formats()) extensions.emplace_back(format.extension);
+  for (const Format& format : Formats()) {
+    if (format.reader.read != nullptr) extensions.emplace_back(format.extension);
+  }
   std::sort(extensions.begin(), extensions.end());
   return extensions;
 }

@@ -1,12 +1,15 @@
 #include "formats/gltf/asset.h"
 
 #include <fmt/core.h>
+#ifdef RASTRUM_HAS_MESHOPT
 #include <meshoptimizer.h>
+#endif
 
 #include <cstring>
 
 #include "formats/ascii.h"
 #include "formats/gltf/uri.h"
+#include "formats/missing_library.h"
 
 namespace rastrum::gltf {
 namespace {
@@ -36,6 +39,7 @@ struct Meshopt {
     return stride > 0 && stride <= 256 && stride % 4 == 0;
   }
 
+#ifdef RASTRUM_HAS_MESHOPT
   bool Decode(Bytes compressed, std::byte* out) const {
     int (*decode)(void*, size_t, size_t, const unsigned char*, size_t) = meshopt_decodeVertexBuffer;
     if (mode == Mode::kTriangles) decode = meshopt_decodeIndexBuffer;
@@ -47,6 +51,7 @@ struct Meshopt {
     if (filter == Filter::kExponential) meshopt_decodeFilterExp(out, count, stride);
     return true;
   }
+#endif
 
   size_t count;
   size_t stride;
@@ -65,6 +70,7 @@ BufferView::BufferView(Bytes compressed, Json meshopt, size_t stride)
 
 Bytes BufferView::bytes() const {
   if (!meshopt_) return stored_;
+#ifdef RASTRUM_HAS_MESHOPT
   const std::lock_guard lock(unpacking_);
   if (unpacked_.size() != size_) {
     BulkVector<std::byte> unpacked(size_);
@@ -74,6 +80,9 @@ Bytes BufferView::bytes() const {
     unpacked_ = std::move(unpacked);
   }
   return unpacked_;
+#else
+  meshopt_->Fail(MissingLibrary("meshopt compression", "libmeshoptimizer-dev"));
+#endif
 }
 
 Asset::Chunks Asset::Split(const LoadContext& context) {

@@ -44,6 +44,8 @@ inline bool HasTextAt(Bytes file, size_t offset, std::string_view text) {
   return offset <= all.size() && all.substr(offset).starts_with(text);
 }
 
+inline bool IsWebp(Bytes file) { return HasTextAt(file, 0, "RIFF") && HasTextAt(file, 8, "WEBP"); }
+
 inline Bytes Slice(Bytes file, size_t offset, size_t size) {
   if (offset > file.size() || size > file.size() - offset) throw Error(kCutShort);
   return file.subspan(offset, size);

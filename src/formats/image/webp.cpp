@@ -37,8 +37,7 @@ void Decode(Bytes file, Image& image) {
 }  // namespace
 
 const Decoder kWebpDecoder{
-    .recognizes =
-        [](Bytes file) { return HasTextAt(file, 0, "RIFF") && HasTextAt(file, 8, "WEBP"); },
+    .recognizes = IsWebp,
     .read_size = ReadSize,
     .decode = Decode,
 };

@@ -1,0 +1,12 @@
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(default_isas neon)
+else()
+  set(default_isas sse4 avx2 avx512)
+endif()
+set(RASTRUM_ISAS "${default_isas}" CACHE STRING
+    "The instruction sets to compile for, or 'baseline' for the oldest alone")
+if(RASTRUM_ISAS STREQUAL "baseline")
+  list(GET default_isas 0 baseline_isa)
+  set_property(CACHE RASTRUM_ISAS PROPERTY VALUE ${baseline_isa})
+endif()
+set_property(GLOBAL PROPERTY RASTRUM_ISAS ${RASTRUM_ISAS})

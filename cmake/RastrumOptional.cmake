@@ -1,0 +1,22 @@
+find_package(PkgConfig REQUIRED)
+
+# rastrum_optional(<NAME> <feature> [PKG_CONFIG <module>...] [CONFIG <package>])
+#
+# Adds the option RASTRUM_<NAME>, and sets have_<NAME> if it is on and the libraries are installed.
+function(rastrum_optional name feature)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONFIG" "PKG_CONFIG")
+  option(RASTRUM_${name} "${feature}, if the libraries are installed" ON)
+  set(found FALSE)
+  if(RASTRUM_${name} AND arg_CONFIG)
+    find_package(${arg_CONFIG} CONFIG QUIET)
+    set(found ${${arg_CONFIG}_FOUND})
+  elseif(RASTRUM_${name})
+    pkg_check_modules(optional_${name} QUIET ${arg_PKG_CONFIG})
+    set(found ${optional_${name}_FOUND})
+  endif()
+  if(RASTRUM_${name} AND NOT found)
+    string(JOIN " and " libraries ${arg_CONFIG} ${arg_PKG_CONFIG})
+    message(STATUS "Rastrum: leaving out ${feature}, which needs ${libraries}")
+  endif()
+  set(have_${name} ${found} PARENT_SCOPE)
+endfunction()

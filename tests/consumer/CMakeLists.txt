@@ -1,0 +1,30 @@
+# A project of its own that uses Rastrum in the way that WAY names.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+
+if(WAY STREQUAL "find_package")
+  find_package(rastrum 0.1 REQUIRED ${COMPONENTS})
+elseif(WAY STREQUAL "add_subdirectory")
+  add_subdirectory(${RASTRUM_FOLDER} rastrum)
+elseif(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(rastrum GIT_REPOSITORY ${RASTRUM_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(rastrum)
+else()
+  message(FATAL_ERROR "WAY must be find_package, add_subdirectory or FetchContent")
+endif()
+
+enable_testing()
+
+add_executable(raster raster.cpp)
+rastrum_simd_sources(raster tint_shader.cpp)
+target_link_libraries(raster PRIVATE rastrum::raster)
+add_test(NAME raster COMMAND raster)
+
+if(WITH_FORMATS)
+  add_executable(formats formats.cpp)
+  target_link_libraries(formats PRIVATE rastrum::rastrum)
+  add_test(NAME formats COMMAND formats)
+elseif(TARGET rastrum::rastrum)
+  message(FATAL_ERROR "rastrum::rastrum was not asked for")
+endif()

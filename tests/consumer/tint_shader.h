@@ -1,0 +1,7 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+
+struct Tint {
+  glm::vec3 color;
+};

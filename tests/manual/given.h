@@ -1,0 +1,19 @@
+// What the manual's C++ samples take for granted.
+#pragma once
+
+#include <rastrum/rastrum.h>
+
+#include <cstdlib>
+#include <vector>
+
+namespace given {
+
+using namespace rastrum;  // NOLINT(google-build-using-namespace)
+
+inline const std::vector<glm::vec3> positions{{-1, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+inline const std::vector<glm::vec3> normals(3, {0, 0, 1});
+inline const std::vector<uint32_t> indices{0, 1, 2};
+inline const Material material;
+inline const Lighting lighting;
+
+}  // namespace given
