@@ -2,6 +2,7 @@
 // and a transpose are several times as fast.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -42,6 +43,29 @@ RASTRUM_INLINE void LoadQuadsPart(const AddressOf& address_of, Vec4& quads) {
   quads.w.part[kPart] = hn::BitCast(tag, hn::InterleaveUpper(pairs, zw01, zw23));
 }
 
+#if defined(RASTRUM_COMPILE_AVX512)
+using hn::Compress;
+#else
+// For each mask, the lanes that it chooses. Highway 1.0 copies its table to the stack in each call.
+inline constexpr auto kChosenLanes = [] {
+  std::array<std::array<uint8_t, kPartLanes>, 1 << kPartLanes> table{};
+  for (size_t bits = 0; bits < table.size(); ++bits) {
+    size_t count = 0;
+    for (uint8_t lane = 0; lane < kPartLanes; ++lane) {
+      if ((bits >> lane & 1) != 0) table[bits][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+RASTRUM_INLINE hn::Vec<IntTag> Compress(hn::Vec<IntTag> value, hn::Mask<IntTag> mask) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(IntTag(), mask, reinterpret_cast<uint8_t*>(&bits));
+  const auto lanes = hn::LoadU(hn::Rebind<uint8_t, IntTag>(), kChosenLanes[bits].data());
+  return hn::TableLookupLanes(value, hn::IndicesFromVec(IntTag(), hn::PromoteTo(IntTag(), lanes)));
+}
+#endif
+
 }  // namespace detail
 
 RASTRUM_LANEWISE(Int, LoadInt(const int32_t* source), hn::LoadU(IntTag(), source + p * kPartLanes))
@@ -75,8 +99,8 @@ RASTRUM_INLINE void StoreQuads(const Vec4& quads, void* destination) {
 // Writes the chosen lanes one after another and returns how many. Needs room for all sixteen.
 RASTRUM_INLINE int StoreChosen(Int value, Mask chosen, int32_t* destination) {
   int count = 0;
-  RASTRUM_EACH_PART(const auto mask = hn::RebindMask(IntTag(), chosen.part[p]);
-                    hn::StoreU(hn::Compress(value.part[p], mask), IntTag(), destination + count);
+  RASTRUM_EACH_PART(const auto mask = hn::RebindMask(IntTag(), chosen.part[p]); hn::StoreU(
+                        detail::Compress(value.part[p], mask), IntTag(), destination + count);
                     count += static_cast<int>(hn::CountTrue(IntTag(), mask)));
   return count;
 }
