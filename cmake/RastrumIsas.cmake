@@ -6,7 +6,6 @@ endif()
 set(RASTRUM_ISAS "${default_isas}" CACHE STRING
     "The instruction sets to compile for, or 'baseline' for the oldest alone")
 if(RASTRUM_ISAS STREQUAL "baseline")
-  list(GET default_isas 0 baseline_isa)
-  set_property(CACHE RASTRUM_ISAS PROPERTY VALUE ${baseline_isa})
+  list(GET default_isas 0 RASTRUM_ISAS)
 endif()
 set_property(GLOBAL PROPERTY RASTRUM_ISAS ${RASTRUM_ISAS})

@@ -1,0 +1,2 @@
+add_library(app STATIC)
+target_link_libraries(app PRIVATE rastrum::raster)
