@@ -7,6 +7,10 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 add_subdirectory(harness)
 add_subdirectory(load)
+if(RASTRUM_EXAMPLES)
+  add_subdirectory(lessons)
+  add_subdirectory(toon)
+endif()
 
 add_executable(rastrum_bench main.cpp measure.cpp models.cpp report.cpp)
 set_target_properties(rastrum_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

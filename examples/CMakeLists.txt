@@ -8,4 +8,10 @@ foreach(name triangle textured_model lambda_shader toon)
   endif()
 endforeach()
 
-rastrum_simd_sources(example_toon toon_shader.cpp)
+add_library(example_toon_shader STATIC)
+rastrum_simd_sources(example_toon_shader toon_shader.cpp)
+target_include_directories(example_toon_shader PUBLIC .)
+target_link_libraries(example_toon_shader PUBLIC rastrum::raster)
+target_link_libraries(example_toon PRIVATE example_toon_shader)
+
+add_subdirectory(lessons)

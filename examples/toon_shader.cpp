@@ -16,7 +16,6 @@ Vec4 ShadeFragments(const Toon& toon, const Fragments& in) {
   const Mask outline = Dot(normal, in.ToEye()) < 0.25F;
   return {Select(outline, Vec3(0.F), lit), 1.F};
 }
-
 RASTRUM_SHADER(Toon)
 
 RASTRUM_SIMD_END

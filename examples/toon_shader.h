@@ -2,8 +2,7 @@
 
 #include <glm/vec3.hpp>
 
-// The uniforms of toon_shader.cpp.
-struct Toon {
+struct Toon {  // the uniforms of toon_shader.cpp
   glm::vec3 color;
   glm::vec3 to_light;  // of unit length
 };

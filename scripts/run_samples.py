@@ -114,6 +114,8 @@ def main() -> int:
     os.environ["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
     pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    # The lessons quote parts of programs, which tests/lessons runs whole.
+    pages = [page for page in pages if page.parent != ROOT / "docs/lessons"]
     samples = [sample for page in pages for sample in read_samples(page)]
     failures = 0
     with tempfile.TemporaryDirectory() as scratch:
