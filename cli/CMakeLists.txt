@@ -3,6 +3,7 @@ find_package(fmt CONFIG REQUIRED)
 
 add_executable(rastrum_cli
   arguments.cpp
+  batch.cpp
   bench.cpp
   compare.cpp
   console.cpp

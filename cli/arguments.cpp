@@ -77,9 +77,12 @@ class OptionGroup {
 };
 
 void AddInputOptions(CLI::App& command, Arguments& arguments) {
-  command.add_option("MODEL", arguments.model, "The model file, or - for standard input")
-      ->option_text(" ")
-      ->required();
+  CLI::Option* operand =
+      command.get_name() == "render"
+          ? command.add_option("MODELS", arguments.models,
+                               "Model files and folders, or - for standard input")
+          : command.add_option("MODEL", arguments.model, "The model file, or - for standard input");
+  operand->option_text(" ")->required();
   LoadOptions& load = arguments.load;
   OptionGroup group(command, "Input");
   group.Add("--format", "EXTENSION", "The model's format, such as obj, whatever its name",
@@ -114,9 +117,10 @@ void AddInputOptions(CLI::App& command, Arguments& arguments) {
 void AddPictureOptions(CLI::App& command, Arguments& arguments) {
   RenderOptions& render = arguments.render;
   OptionGroup group(command, "Picture");
-  group.Add("-o,--output", "FILE",
-            "An image or animation, or - for a pipe; may hold {view}, {frame}",
-            [&](Text text) { arguments.output = text; });
+  group.Add(
+      "-o,--output", "FILE",
+      "An image or animation, or - for a pipe; may hold {view}, {frame}, {path}, {name}, {ext}",
+      [&](Text text) { arguments.output = text; });
   group.Add("--output-format", "NAME", "Such as png, gif or raw (default: from the extension)",
             [&](Text text) {
               arguments.output_format = LowerCase(text);
@@ -246,6 +250,22 @@ void AddGoldenOptions(CLI::App& compare, CLI::App& render, Arguments& arguments)
   }
 }
 
+void AddBatchOptions(CLI::App& command, BatchOptions& batch) {
+  OptionGroup group(command, "Batch");
+  group.Add("--timeout", "SECONDS", "Give up on a file after this long",
+            [&](Text text) { batch.timeout_seconds = ParseNumber(text, 0.000001, 1e9); });
+  group.Add("--shard", "I/N", "Draw only part I, from 0, of N parts of the files", [&](Text text) {
+    const std::vector<std::string_view> parts = Split(text, '/');
+    if (parts.size() != 2) throw Error("expected two numbers, as in 0/4");
+    batch.shard_count = static_cast<uint32_t>(ParseCount(parts[1], 1, UINT32_MAX));
+    batch.shard = static_cast<uint32_t>(ParseCount(parts[0], 0, batch.shard_count - 1));
+  });
+  command.add_flag("--skip-existing", batch.skip_existing, "Keep the pictures that are there")
+      ->group("Batch");
+  command.add_flag("--dry-run", batch.dry_run, "Only list the files and their outputs, as JSON")
+      ->group("Batch");
+}
+
 void AddAnimationOptions(CLI::App& command, Arguments& arguments) {
   OptionGroup group(command, "Animation");
   group.Add("--animation", "NAME|N", "Play one of the file's animations, counted from 0",
@@ -315,6 +335,7 @@ constexpr const char* kExamples = R"(Examples:
   rastrum render room.gltf -o 'view{view}.png' --camera all --lighting file
   rastrum render part.stl -o sheet.png --views front,top,right,iso --ortho --edges
   rastrum render model.glb -o spin.webp --turntable 90
+  rastrum render models -o 'thumbs/{path}.png' --size 256 --skip-existing
   rastrum info model.obj --json
 
 'rastrum SUBCOMMAND --help' lists a subcommand's options.)";
@@ -350,6 +371,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   OptionGroup(*bench, "Options")
       .Add("--repeat", "N", "Frames to draw of each view; the best counts (default: 10)",
            [&](Text text) { arguments.repeat = ParseCount(text, 1); });
+  AddBatchOptions(*render, arguments.batch);
   AddGoldenOptions(*compare, *render, arguments);
 
   try {
@@ -364,6 +386,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   if (arguments.command == RunRender && !arguments.output && !arguments.golden.reference) {
     throw Error("--output is required, as in: rastrum render MODEL -o picture.png");
   }
+  if (!arguments.models.empty()) arguments.model = arguments.models.front();
   arguments.load.geometry_only = arguments.command == RunInfo;
   return arguments;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "rastrum/batch.h"
 #include "rastrum/compare.h"
 #include "rastrum/framing.h"
 #include "rastrum/model_io.h"
@@ -35,6 +36,8 @@ struct Arguments {
 
   std::string model{};  // "-" for standard input
   LoadOptions load{};
+  std::vector<std::string> models{};  // `render` takes several, of which `model` is the first
+  BatchOptions batch{};
 
   std::optional<std::string> output{};
   std::string output_format{};

@@ -16,8 +16,8 @@ void ProgressBar::Show(size_t done, size_t total) {
   next_seconds_ = seconds + 0.1;
   const double seconds_left =
       seconds * static_cast<double>(total - done) / static_cast<double>(done);
-  fmt::print(stderr, "\r[{:<{}}] {}/{} frames, {:.0f} s left\x1b[K",
-             std::string(kWidth * done / total, '#'), kWidth, done, total, seconds_left);
+  fmt::print(stderr, "\r[{:<{}}] {}/{} {}, {:.0f} s left\x1b[K",
+             std::string(kWidth * done / total, '#'), kWidth, done, total, unit_, seconds_left);
   std::fflush(stderr);
   is_shown_ = true;
 }

@@ -8,7 +8,7 @@ namespace rastrum::cli {
 // Shows how far the work is on standard error, if that is a terminal and the work takes a while.
 class ProgressBar {
  public:
-  ProgressBar() = default;
+  explicit ProgressBar(const char* unit = "frames") : unit_(unit) {}
   ~ProgressBar() { Erase(); }
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -19,6 +19,7 @@ class ProgressBar {
 
  private:
   using Clock = std::chrono::steady_clock;
+  const char* unit_;
   Clock::time_point start_ = Clock::now();
   double next_seconds_ = 0.3;
   bool is_shown_ = false;

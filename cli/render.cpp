@@ -1,6 +1,7 @@
 // rastrum render: a picture for each view and frame.
 #include <optional>
 
+#include "batch.h"
 #include "commands.h"
 #include "compare.h"
 #include "console.h"
@@ -31,6 +32,7 @@ void Save(const Sequence& sequence, RenderOptions options, Output output) {
 }  // namespace
 
 void RunRender(const Arguments& arguments) {
+  if (IsBatch(arguments)) return RunBatch(arguments);
   Output output = PlanOutput(arguments);
   CheckReference(arguments);
   const Sequence sequence = PlanSequence(arguments, LoadInput(arguments, output.inputs));

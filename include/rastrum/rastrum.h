@@ -3,6 +3,7 @@
 #pragma once
 
 #include "rastrum/animation.h"
+#include "rastrum/batch.h"
 #include "rastrum/canvas.h"
 #include "rastrum/color.h"
 #include "rastrum/compare.h"

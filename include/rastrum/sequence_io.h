@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Output {
   // One of OutputFormats(); "raw" is rows of RGBA bytes with no header. If empty, the extension
   // decides, and standard output gets PNG, or raw if there are several frames.
   std::string format{};
+  // Further fields of the name, such as "{path}", and their values, which are taken as plain text.
+  std::map<std::string, std::string> fields{};
   // Files that must not be replaced, such as the model and its side files.
   std::vector<std::filesystem::path> inputs{};
   // Called after each frame. It may throw to stop the work.
@@ -26,6 +29,11 @@ struct Output {
 };
 
 std::vector<std::string> OutputFormats();
+
+// The name with its further fields filled in.
+std::string OutputName(const Output& output);
+// The files that SaveSequence() would write.
+std::vector<std::string> OutputFiles(const Sequence& sequence, const Output& output);
 
 // Throws if the output cannot be written, as far as that can be told without the sequence.
 void CheckOutput(const Output& output);

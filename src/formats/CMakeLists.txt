@@ -35,5 +35,6 @@ if(assimp_FOUND)
   target_link_libraries(rastrum_rastrum PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
-# Golden images.
+# Golden images and batches.
 target_sources(rastrum_rastrum PRIVATE compare.cpp)
+add_subdirectory(batch)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,19 +47,6 @@ void Confine(unsigned cpu_seconds, uint64_t more_memory_bytes) {
   dup2(nowhere, STDERR_FILENO);
 }
 
-// Repeats a read or a write until all the bytes have passed.
-template <class Call, class Byte>
-bool Transfer(const Call& call, int pipe, Byte* bytes, size_t size) {
-  while (size > 0) {
-    const ssize_t count = call(pipe, bytes, size);
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) return false;
-    bytes += count;
-    size -= count;
-  }
-  return true;
-}
-
 [[noreturn]] void Answer(const std::function<std::string()>& work, int pipe) noexcept {
   Header header;
   std::string answer;
@@ -88,6 +76,11 @@ struct Child {
 
 }  // namespace
 
+void EndWith(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1);
+}
+
 std::string RunInChildProcess(const std::function<std::string()>& work, unsigned cpu_seconds,
                               uint64_t more_memory_bytes) {
   const auto fail = [] {
@@ -95,9 +88,11 @@ std::string RunInChildProcess(const std::function<std::string()>& work, unsigned
   };
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) fail();
+  const pid_t parent = getpid();
   const Child child{fork(), ends[0]};
   if (child.id == 0) {
     close(ends[0]);
+    EndWith(parent);
     Confine(cpu_seconds, more_memory_bytes);
     Answer(work, ends[1]);
   }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <libdeflate.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,6 +31,24 @@ std::optional<fs::path> ReplaceableFile(fs::path path) {
     path = folder / fs::read_symlink(path);
   }
   return path;
+}
+
+// A temporary file is named .rastrum-DESTINATION-PROCESS-SERIAL.tmp, the first being a checksum.
+constexpr std::string_view kTemporaryStart = ".rastrum-";
+
+std::string TemporaryStart(const fs::path& destination) {
+  const std::string name = destination.filename().string();
+  return fmt::format("{}{:08x}", kTemporaryStart, libdeflate_crc32(0, name.data(), name.size()));
+}
+
+std::set<std::string> TemporariesIn(const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (name.starts_with(kTemporaryStart) && name.ends_with(".tmp")) names.insert(name);
+  }
+  return names;
 }
 
 }  // namespace
@@ -65,8 +84,9 @@ void OutputFile::OpenTemporary() {
 
   static std::atomic<unsigned> serial = 0;
   const fs::path folder = fs::path(destination_).parent_path();
+  const std::string start = TemporaryStart(destination_);
   while (descriptor_ < 0) {
-    temporary_ = (folder / fmt::format(".rastrum-{}-{}.tmp", getpid(), serial++)).string();
+    temporary_ = (folder / fmt::format("{}-{}-{}.tmp", start, getpid(), serial++)).string();
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ < 0 && errno != EEXIST) Fail(errno);
   }
@@ -100,6 +120,26 @@ void OutputFile::Commit() {
 
 void OutputFile::Fail(int code) const {
   throw Error(fmt::format("{}: cannot write: {}", name_, std::generic_category().message(code)));
+}
+
+void Leftovers::Remove(const fs::path& file) {
+  const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
+  const auto [listing, is_new] = folders_.try_emplace(folder);
+  std::set<std::string>& names = listing->second;
+  if (is_new) names = TemporariesIn(folder);
+  const std::string start = TemporaryStart(file);
+  for (auto name = names.lower_bound(start); name != names.end() && name->starts_with(start);) {
+    unlink((folder / *name).c_str());
+    name = names.erase(name);
+  }
+}
+
+void RemoveLeftoversOf(pid_t process, const fs::path& folder) {
+  const size_t offset = TemporaryStart({}).size();
+  const std::string mark = fmt::format("-{}-", process);
+  for (const std::string& name : TemporariesIn(folder)) {
+    if (name.find(mark) == offset) unlink((folder / name).c_str());
+  }
 }
 
 void WriteFileAtomically(const fs::path& path, std::span<const std::byte> bytes) {

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstddef>
 #include <filesystem>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 
@@ -36,5 +40,18 @@ class OutputFile {
   std::string temporary_;
   int descriptor_ = -1;
 };
+
+// The temporary files that killed processes left. Each folder is listed once.
+class Leftovers {
+ public:
+  // Removes those that were to become `file`. Others may belong to a run that is still going.
+  void Remove(const std::filesystem::path& file);
+
+ private:
+  std::map<std::filesystem::path, std::set<std::string>> folders_;
+};
+
+// Removes the temporary files of a process that has ended.
+void RemoveLeftoversOf(pid_t process, const std::filesystem::path& folder);
 
 }  // namespace rastrum

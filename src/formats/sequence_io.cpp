@@ -26,12 +26,17 @@ bool HasField(std::string_view name, std::string_view field) {
   return name.find(field) != std::string_view::npos;
 }
 
-std::string Filled(std::string name, std::string_view field, const std::string& value) {
-  for (size_t at = name.find(field); at != std::string::npos;
-       at = name.find(field, at + value.size())) {
-    name.replace(at, field.size(), value);
+// In one pass, so that a value is never taken for a field.
+std::string Filled(std::string_view name, const std::map<std::string, std::string>& fields) {
+  std::string filled;
+  while (!name.empty()) {
+    const auto field = std::ranges::find_if(fields, [name](const auto& entry) {
+      return !entry.first.empty() && name.starts_with(entry.first);
+    });
+    filled += field == fields.end() ? name.substr(0, 1) : field->second;
+    name.remove_prefix(field == fields.end() ? 1 : field->first.size());
   }
-  return name;
+  return filled;
 }
 
 [[noreturn]] void Refuse(const std::string& name, const std::string& cause) {
@@ -86,9 +91,15 @@ class SequenceSaver {
       Refuse(output_.name, fmt::format("{} frames need {} in the name, or a .webp or .gif file",
                                        frames_per_file_, kFrameField));
     }
+    for (const std::string& file : Files()) CheckFile(file, output_);
+  }
+
+  std::vector<std::string> Files() const {
+    std::vector<std::string> files;
     for (size_t frame = 0; frame < sequence_.frame_count(); frame += frames_per_file_) {
-      for (size_t track = 0; track < tracks_; ++track) CheckFile(NameOf(track, frame), output_);
+      for (size_t track = 0; track < tracks_; ++track) files.push_back(NameOf(track, frame));
     }
+    return files;
   }
 
   void Save() {
@@ -113,8 +124,10 @@ class SequenceSaver {
 
  private:
   std::string NameOf(size_t track, size_t frame) const {
-    return Filled(Filled(output_.name, kFrameField, fmt::format("{:04}", frame)), kViewField,
-                  sequence_.views()[track].name);
+    std::map<std::string, std::string> fields = output_.fields;
+    fields.emplace(kFrameField, fmt::format("{:04}", frame));
+    fields.emplace(kViewField, sequence_.views()[track].name);
+    return Filled(output_.name, fields);
   }
 
   Image Picture(const Sequence::Frame& content, size_t track, size_t frame) {
@@ -147,13 +160,19 @@ std::vector<std::string> OutputFormats() {
   return formats;
 }
 
+std::string OutputName(const Output& output) { return Filled(output.name, output.fields); }
+
+std::vector<std::string> OutputFiles(const Sequence& sequence, const Output& output) {
+  return SequenceSaver(sequence, {}, output).Files();
+}
+
 void CheckOutput(const Output& output) {
   FormatOf(output, 1);
   const std::string folder = fs::path(output.name).parent_path().string();
   if (IsStandardOutput(output) || HasField(folder, kViewField) || HasField(folder, kFrameField)) {
     return;
   }
-  CheckFile(output.name, output);
+  CheckFile(OutputName(output), output);
 }
 
 void SaveSequence(const Sequence& sequence, const RenderOptions& options, const Output& output) {

@@ -1,5 +1,5 @@
 rastrum_add_tests(cli_tests SOURCES cli_test.cpp LIBRARIES rastrum::rastrum)
-target_sources(cli_tests PRIVATE compare_test.cpp)
+target_sources(cli_tests PRIVATE batch_test.cpp compare_test.cpp)
 find_package(PNG REQUIRED)
 target_link_libraries(cli_tests PRIVATE PNG::PNG)
 # Independent readers of the animations that the command writes.
