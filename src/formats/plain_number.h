@@ -13,21 +13,29 @@ namespace rastrum {
 // How many bytes the functions here may look at.
 inline constexpr ptrdiff_t kPlainNumberRoom = 32;
 
-// Appends the digits at `next`, up to eight, to `value`. Returns how many there are.
-inline int AppendDigits(const char*& next, uint64_t& value) {
-  static constexpr std::array<uint32_t, 9> kShifts = {
-      1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
-  uint64_t digits = LoadValue<uint64_t>(next) ^ 0x3030303030303030;
-  const uint64_t others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
-  const int count = std::countr_zero(others) / 8;
-  if (count == 0) return 0;
-  // Join neighbours into numbers of two, four and eight digits.
-  digits <<= 64 - 8 * count;
-  digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
-  digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
-  value = value * kShifts[count] + (digits * (uint64_t{10000} << 32 | 1) >> 32);
-  next += count;
-  return count;
+inline constexpr std::array<uint32_t, 9> kDigitShifts = {
+    1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
+
+// Appends the digits at `next`, up to eight, to `value`. Returns how many there are. When that is
+// kUsualCount, the processor can go on to the next number before it has counted them.
+template <int kUsualCount = 0>
+[[gnu::always_inline]] inline int AppendDigits(const char*& next, uint64_t& value) {
+  const uint64_t bytes = LoadValue<uint64_t>(next) ^ 0x3030303030303030;
+  const uint64_t others = ((bytes + 0x7676767676767676) | bytes) & 0x8080808080808080;
+  const auto append = [&](int count) {
+    if (count == 0) return 0;
+    // Join neighbours into numbers of two, four and eight digits.
+    uint64_t digits = bytes << (64 - 8 * count);
+    digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+    digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
+    value = value * kDigitShifts[count] + (digits * (uint64_t{10000} << 32 | 1) >> 32);
+    next += count;
+    return count;
+  };
+  if (kUsualCount > 0 && others << (56 - 8 * kUsualCount) == uint64_t{1} << 63) {
+    return append(kUsualCount);
+  }
+  return append(std::countr_zero(others) / 8);
 }
 
 // Reads a number such as -12.5 or 1.25e+01, perhaps after one space, and returns its end, where
@@ -49,7 +57,7 @@ inline int AppendDigits(const char*& next, uint64_t& value) {
   const int whole = *next == '.' ? 1 : 1 + AppendDigits(next, value);
   int places = 0;
   if (*next == '.') {
-    places = AppendDigits(++next, value);
+    places = AppendDigits<6>(++next, value);  // as printf writes
     if (places == 8) places += AppendDigits(next, value);
   }
   if (whole + places > 15) return nullptr;

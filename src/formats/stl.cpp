@@ -203,7 +203,8 @@ LocalFrame ChooseFrame(const LoadContext& context, std::string_view text) {
   return {samples.size(), [&](size_t index) { return samples[index]; }};
 }
 
-void ReadVertex(Scanner& scanner, const LocalFrame& frame, std::vector<glm::vec3>& corners) {
+[[gnu::always_inline]] inline void ReadVertex(Scanner& scanner, const LocalFrame& frame,
+                                              std::vector<glm::vec3>& corners) {
   const auto number = [&scanner]() __attribute__((always_inline)) {
     if (double plain = 0; scanner.TakePlainNumber(plain)) return plain;
     scanner.SeekWord();
