@@ -13,10 +13,10 @@ target_link_libraries(rastrum_rastrum PRIVATE $<BUILD_INTERFACE:FastFloat::fast_
 target_sources(rastrum_rastrum PRIVATE
   build_objects.cpp child_process.cpp classic_material.cpp mtl.cpp normals.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
   raw_mesh.cpp scanner.cpp smooth_normals.cpp stl.cpp triangulate.cpp weld.cpp)
-rastrum_optional(3MF "3MF files" PKG_CONFIG minizip pugixml)
+rastrum_optional(3MF "3MF files" PKG_CONFIG pugixml)
 if(have_3MF)
   target_sources(rastrum_rastrum PRIVATE three_mf.cpp three_mf_part.cpp zip_archive.cpp)
-  rastrum_link_codecs(rastrum_rastrum minizip zlib libdeflate pugixml)
+  rastrum_link_codecs(rastrum_rastrum libdeflate pugixml)
   set_property(SOURCE load.cpp TARGET_DIRECTORY rastrum_rastrum APPEND PROPERTY
                COMPILE_DEFINITIONS RASTRUM_HAS_3MF)
 endif()

@@ -90,6 +90,9 @@ Import ImportSafely(LoadContext& context) {
     Wire<false>(bytes).Pass(import);
     return import;
   } catch (const Error& error) {
+    if (std::string_view(error.what()) == std::bad_alloc().what()) {
+      context.Fail("Assimp needs more memory than there is, or than --max-unpacked-bytes allows");
+    }
     context.Fail(fmt::format("Assimp could not read it: {}", Quoted(Trimmed(error.what()))));
   }
 }

@@ -22,7 +22,7 @@ struct Reader {
 #ifdef RASTRUM_HAS_3MF
 constexpr Reader k3mf{Read3mf};
 #else
-constexpr Reader k3mf{nullptr, "libminizip-dev and libpugixml-dev"};
+constexpr Reader k3mf{nullptr, "libpugixml-dev"};
 #endif
 #ifdef RASTRUM_ASSIMP_LIBRARY
 constexpr Reader kAssimp{ReadWithAssimp};

@@ -1,20 +1,22 @@
-// minizip finds the members, and libdeflate, which is several times faster, unpacks them.
+// ZIP and ZIP64 (PKWARE's APPNOTE, sections 4.3 and 4.5.3), unpacked by libdeflate. minizip 1.1
+// misreads the 64-bit sizes that some 3MF writers always use.
 #include "formats/zip_archive.h"
 
 #include <fmt/core.h>
 #include <libdeflate.h>
-#include <unzip.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <memory>
+#include <utility>
 
 #include "formats/ascii.h"
+#include "formats/binary.h"
 
 namespace rastrum {
 namespace {
 
+constexpr uint64_t kDeflate = 8;
 constexpr uint64_t kLargestDeflateRatio = 1032;
 
 bool Inflate(std::span<const std::byte> packed, std::span<std::byte> unpacked) {
@@ -26,43 +28,77 @@ bool Inflate(std::span<const std::byte> packed, std::span<std::byte> unpacked) {
                                        nullptr) == LIBDEFLATE_SUCCESS;
 }
 
-}  // namespace
-
-ZipArchive::ZipArchive(const LoadContext& context) : context_(context), stream_{context.bytes()} {
-  zlib_filefunc64_def io{};
-  io.opaque = &stream_;
-  io.zopen64_file = [](void* opaque, const void* /*name*/, int /*mode*/) { return opaque; };
-  io.zclose_file = io.zerror_file = [](void* /*opaque*/, void* /*file*/) { return 0; };
-  io.ztell64_file = [](void* opaque, void* /*file*/) -> ZPOS64_T {
-    return static_cast<Stream*>(opaque)->offset;
-  };
-  io.zread_file = [](void* opaque, void* /*file*/, void* buffer, uLong size) -> uLong {
-    Stream& stream = *static_cast<Stream*>(opaque);
-    const size_t count = std::min<size_t>(size, stream.bytes.size() - stream.offset);
-    std::copy_n(stream.bytes.data() + stream.offset, count, static_cast<std::byte*>(buffer));
-    stream.offset += count;
-    return count;
-  };
-  io.zseek64_file = [](void* opaque, void* /*file*/, ZPOS64_T offset, int origin) -> long {
-    Stream& stream = *static_cast<Stream*>(opaque);
-    if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += stream.offset;
-    if (origin == ZLIB_FILEFUNC_SEEK_END) offset += stream.bytes.size();
-    if (offset > stream.bytes.size()) return -1;
-    stream.offset = offset;
-    return 0;
-  };
-  zip_.reset(unzOpen2_64("", &io));
-  if (!zip_) {
-    context.FailAtOffset(context.bytes().size(),
-                         "there is no ZIP directory: the file is cut, or is no archive");
+// Part of the file, which starts with a signature.
+class Record {
+ public:
+  Record(const LoadContext& context, uint64_t offset, std::string_view signature)
+      : context_(context), offset_(offset) {
+    if (Text(0, signature.size()) != signature) Fail();
   }
 
-  for (int status = unzGoToFirstFile(zip_.get()); status == UNZ_OK;
-       status = unzGoToNextFile(zip_.get())) {
-    std::array<char, 1024> name{};
-    unzGetCurrentFileInfo64(zip_.get(), nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr,
-                            0);
-    members_.try_emplace(PlainName(name.data()), Member{unzGetOffset64(zip_.get())});
+  std::string_view Text(uint64_t place, uint64_t size) const {
+    const std::string_view file = AsText(context_.bytes());
+    if (offset_ > file.size() || place + size > file.size() - offset_) Fail();
+    return file.substr(offset_ + place, size);
+  }
+  template <class T>
+  uint64_t At(uint64_t place) const {
+    return LoadValue<T>(Text(place, sizeof(T)).data());
+  }
+
+ private:
+  [[noreturn]] void Fail() const { context_.FailAtOffset(offset_, "the ZIP archive is damaged"); }
+
+  const LoadContext& context_;
+  uint64_t offset_;
+};
+
+// Where the directory starts, and how many members it lists.
+std::pair<uint64_t, uint64_t> FindDirectory(const LoadContext& context) {
+  constexpr size_t kEndBytes = 22;
+  constexpr size_t kLocatorBytes = 20;
+  const std::string_view file = AsText(context.bytes());
+  const size_t first = file.size() - std::min<size_t>(file.size(), kEndBytes + UINT16_MAX);
+  const size_t found = file.substr(first).rfind("PK\5\6");
+  if (found == std::string_view::npos || file.size() - first - found < kEndBytes) {
+    context.FailAtOffset(file.size(),
+                         "there is no ZIP directory: the file is cut, or is no archive");
+  }
+  const size_t end = first + found;
+  if (end >= kLocatorBytes && file.substr(end - kLocatorBytes).starts_with("PK\6\7")) {
+    const Record wide(context, Record(context, end - kLocatorBytes, "").At<uint64_t>(8), "PK\6\6");
+    return {wide.At<uint64_t>(48), wide.At<uint64_t>(32)};
+  }
+  const Record narrow(context, end, "");
+  return {narrow.At<uint32_t>(16), narrow.At<uint16_t>(10)};
+}
+
+}  // namespace
+
+ZipArchive::ZipArchive(const LoadContext& context) : context_(context) {
+  constexpr size_t kNamePlace = 46;
+  for (auto [offset, left] = FindDirectory(context); left > 0; --left) {
+    const Record entry(context, offset, "PK\1\2");
+    Member member{.encrypted = entry.At<uint16_t>(8) % 2 == 1,
+                  .method = entry.At<uint16_t>(10),
+                  .checksum = entry.At<uint32_t>(16),
+                  .packed_size = entry.At<uint32_t>(20),
+                  .size = entry.At<uint32_t>(24),
+                  .offset = entry.At<uint32_t>(42)};
+    const std::string_view name = entry.Text(kNamePlace, entry.At<uint16_t>(28));
+
+    // The extra field with tag 1 has, in 64 bits, each of these numbers that is all ones.
+    const uint64_t end = kNamePlace + name.size() + entry.At<uint16_t>(30);
+    for (uint64_t field = kNamePlace + name.size(); field + 4 <= end;
+         field += 4 + entry.At<uint16_t>(field + 2)) {
+      if (entry.At<uint16_t>(field) != 1) continue;
+      uint64_t place = field + 4;
+      for (uint64_t* number : {&member.size, &member.packed_size, &member.offset}) {
+        if (*number == UINT32_MAX) *number = entry.At<uint64_t>(std::exchange(place, place + 8));
+      }
+    }
+    members_.try_emplace(PlainName(name), std::move(member));
+    offset += end + entry.At<uint16_t>(32);
   }
 }
 
@@ -81,8 +117,6 @@ void ZipArchive::EnterFolder(std::string_view folder) {
   }
   members_ = std::move(inside);
 }
-
-void ZipArchive::Closer::operator()(void* zip) const { unzClose(zip); }
 
 std::string ZipArchive::PlainName(std::string_view name) {
   std::string plain;
@@ -113,33 +147,25 @@ std::span<std::byte> ZipArchive::Unpack(std::string_view name) {
   Member& member = entry->second;
   if (member.unpacked) return member.bytes;
 
-  size_t start = member.directory_offset;
+  const Record header(context_, member.offset, "PK\3\4");
+  const size_t start = member.offset + 30 + header.At<uint16_t>(26) + header.At<uint16_t>(28);
   const auto require = [&](bool condition, std::string_view problem) {
     if (!condition) context_.FailAtOffset(start, fmt::format("part {} {}", Quoted(name), problem));
   };
-  unz_file_info64 info{};
-  void* zip = zip_.get();
-  require(unzSetOffset64(zip, member.directory_offset) == UNZ_OK &&
-              unzGetCurrentFileInfo64(zip, &info, nullptr, 0, nullptr, 0, nullptr, 0) == UNZ_OK,
-          "is damaged");
-  const bool stored = info.compression_method == 0;
-  require(info.flag % 2 == 0, "is encrypted");
-  require(stored || info.compression_method == Z_DEFLATED,
-          "is packed by a method other than Deflate");
-  Charge(info.uncompressed_size);
-  require(unzOpenCurrentFile2(zip, nullptr, nullptr, /*raw=*/1) == UNZ_OK, "is damaged");
-  start = unzGetCurrentFileZStreamPos64(zip);
-  unzCloseCurrentFile(zip);
+  const bool stored = member.method == 0;
+  require(!member.encrypted, "is encrypted");
+  require(stored || member.method == kDeflate, "is packed by a method other than Deflate");
+  Charge(member.size);
 
   const std::span<const std::byte> file = context_.bytes();
-  require(start <= file.size() && info.compressed_size <= file.size() - start, "is cut");
-  require(info.uncompressed_size <= info.compressed_size * (stored ? 1 : kLargestDeflateRatio),
+  require(start <= file.size() && member.packed_size <= file.size() - start, "is cut");
+  require(member.size <= member.packed_size * (stored ? 1 : kLargestDeflateRatio),
           "declares more bytes than it can hold");
-  const std::span<const std::byte> packed = file.subspan(start, info.compressed_size);
-  member.bytes.resize(info.uncompressed_size);
+  const std::span<const std::byte> packed = file.subspan(start, member.packed_size);
+  member.bytes.resize(member.size);
   if (stored) std::copy_n(packed.begin(), member.bytes.size(), member.bytes.begin());
   require((stored || Inflate(packed, member.bytes)) &&
-              libdeflate_crc32(0, member.bytes.data(), member.bytes.size()) == info.crc,
+              libdeflate_crc32(0, member.bytes.data(), member.bytes.size()) == member.checksum,
           "is damaged");
   member.unpacked = true;
   return member.bytes;

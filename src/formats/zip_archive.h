@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,22 +33,17 @@ class ZipArchive {
 
  private:
   struct Member {
-    uint64_t directory_offset = 0;
+    bool encrypted = false;
+    uint64_t method = 0;
+    uint64_t checksum = 0;
+    uint64_t packed_size = 0;
+    uint64_t size = 0;
+    uint64_t offset = 0;
     bool unpacked = false;
     BulkVector<std::byte> bytes{};
   };
-  struct Closer {
-    void operator()(void* zip) const;
-  };
-  // The file as minizip reads it.
-  struct Stream {
-    std::span<const std::byte> bytes;
-    uint64_t offset = 0;
-  };
 
   const LoadContext& context_;
-  Stream stream_;
-  std::unique_ptr<void, Closer> zip_;
   std::map<std::string, Member> members_;
   uint64_t charged_bytes_ = 0;
 };

@@ -130,6 +130,11 @@ TEST(Readers, SloppyAndUnusualFiles) {
       {"ply",
        Ply(Replace(kFace, "int", "long") + "property bool seen\n", kCorners + "3 0 1 2 1\n")},
       {"3mf", ThreeMf(MeshObject(R"(v3="+2")"))},
+      {"3mf",
+       Zip({{"first", "?"},
+            {"3D/3dmodel.model", "<model><resources>" + MeshObject() +
+                                     R"(</resources><build><item objectid="1"/></build></model>)"}},
+           /*wide=*/true)},
       {"3mf", Zip({{"part/_rels/.rels", R"(<R><R Type="x/3dmodel" Target="/3D/a.model"/></R>)"},
                    {"__MACOSX/part/_rels/.rels", "?"},
                    {"part/3D/a.model",
