@@ -12,38 +12,57 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
-// Calls copy(block, first lane, pixels, count) for each row of each block that lies in the image.
-template <class GridType, class Copy>
-RASTRUM_INLINE void ForEachBlockRow(const Box& pixels, GridType& grid, const Copy& copy) {
+// Larger grids would not stay in the cache. Writing past it saves reading them in first.
+constexpr size_t kLeastStreamedPixels = 1 << 20;
+
+// bits_at(x, y) gives sixteen values of a row of the tile.
+template <class T, class BitsAt>
+RASTRUM_INLINE void WriteRows(const Box& pixels, const BitsAt& bits_at, Grid<T>& grid) {
+  static_assert(sizeof(T) == sizeof(int32_t));
+  if (grid.empty()) return;
+  const bool streams = grid.values().size() >= kLeastStreamedPixels && grid.width() % kLanes == 0;
   const int width = pixels.x1 - pixels.x0 + 1;
-  for (int y = 0; y <= pixels.y1 - pixels.y0; ++y) {
-    auto* row = grid.Row(pixels.y0 + y) + pixels.x0;
-    const int first_block = y / kBlockSide * kBlocksAcross;
-    const int lane = y % kBlockSide * kBlockSide;
-    if (width == kTileSide) {
-#pragma GCC unroll 16
-      for (int x = 0; x < kTileSide; x += kBlockSide) {
-        copy(first_block + x / kBlockSide, lane, row + x, kBlockSide);
-      }
-      continue;
+  const int height = pixels.y1 - pixels.y0 + 1;
+  const ptrdiff_t stride = grid.width();
+  auto* row = reinterpret_cast<int32_t*>(&grid(pixels.x0, pixels.y0));
+  for (int y = 0; y < height; ++y, row += stride) {
+    int x = 0;
+    for (; x + kLanes <= width; x += kLanes) {
+      streams ? StreamInt(bits_at(x, y), row + x) : StoreInt(bits_at(x, y), row + x);
     }
-    for (int x = 0; x < width; x += kBlockSide) {
-      copy(first_block + x / kBlockSide, lane, row + x, std::min(kBlockSide, width - x));
-    }
+    if (x == width) continue;
+    Lanes<int32_t> rest;
+    Store(bits_at(x, y), rest);
+    std::memcpy(row + x, rest.data(), sizeof(T) * (width - x));
   }
+  if (streams) FinishStreaming();
 }
 
 template <class T>
 void FillTile(const Box& pixels, Grid<T>& grid, Int bits) {
-  if (grid.empty()) return;
-  Lanes<int32_t> lanes;
-  Store(bits, lanes);
+  WriteRows(
+      pixels, [&bits](int /*x*/, int /*y*/) { return bits; }, grid);
+}
+
+// Each block starts with its sixteen values.
+template <class Block, class T>
+void CopyOut(const Box& pixels, const std::array<Block, kTileBlocks>& blocks, Grid<T>& grid) {
+  const auto bits_at = [&blocks](unsigned x, unsigned y) {
+    const Block& first = blocks[y / kBlockSide * kBlocksAcross + x / kBlockSide];
+    return LoadSpaced(reinterpret_cast<const int32_t*>(&first) + y % kBlockSide * kBlockSide,
+                      sizeof(Block) / sizeof(int32_t));
+  };
+  WriteRows(pixels, bits_at, grid);
+}
+
+void CopyIn(const Box& pixels, const Image& image, ColorTile& color) {
   const int width = pixels.x1 - pixels.x0 + 1;
-  for (int y = pixels.y0; y <= pixels.y1; ++y) {
-    auto* row = reinterpret_cast<int32_t*>(grid.Row(y) + pixels.x0);
-    int x = 0;
-    for (; x + kLanes <= width; x += kLanes) StoreInt(bits, row + x);
-    if (x < width) std::memcpy(row + x, lanes.data(), sizeof(T) * (width - x));
+  for (int y = 0; y <= pixels.y1 - pixels.y0; ++y) {
+    for (int x = 0; x < width; x += kBlockSide) {
+      auto& block = color.encoded[y / kBlockSide * kBlocksAcross + x / kBlockSide];
+      std::memcpy(&block[y % kBlockSide * kBlockSide], &image(pixels.x0 + x, pixels.y0 + y),
+                  sizeof(Rgba8) * std::min(kBlockSide, width - x));
+    }
   }
 }
 
@@ -81,15 +100,6 @@ RASTRUM_INLINE Ids IdsOf(int32_t slot, const Tile& tile) {
           tile.MeshIndexOf(slot)};
 }
 
-// lanes_of(block) gives the sixteen values of a block.
-template <class T, class LanesOf>
-RASTRUM_INLINE void CopyOut(const Box& pixels, const LanesOf& lanes_of, Grid<T>& grid) {
-  if (grid.empty()) return;
-  ForEachBlockRow(pixels, grid, [&](int block, int lane, T* out, int count) {
-    std::memcpy(out, &lanes_of(block)[lane], sizeof(T) * count);
-  });
-}
-
 void ResolveIds(const VisibilityPlane& plane, const Tile& tile) {
   std::array<Lanes<int32_t>, kTileBlocks> instances;
   std::array<Lanes<int32_t>, kTileBlocks> primitives;
@@ -106,10 +116,8 @@ void ResolveIds(const VisibilityPlane& plane, const Tile& tile) {
     }
   }
   Framebuffer& target = *tile.frame->target;
-  CopyOut(
-      tile.pixels, [&](int block) -> auto& { return instances[block]; }, target.instance);
-  CopyOut(
-      tile.pixels, [&](int block) -> auto& { return primitives[block]; }, target.primitive);
+  CopyOut(tile.pixels, instances, target.instance);
+  CopyOut(tile.pixels, primitives, target.primitive);
 }
 
 }  // namespace
@@ -123,11 +131,7 @@ void BeginColor(bool blends, Tile& tile) {
   color.forms.fill(ColorTile::Form::kEncoded);
   const Int background = Encode(frame.clear.value_or(kTransparent), frame.encoding);
   for (Lanes<int32_t>& block : color.encoded) Store(background, block);
-  if (frame.clear) return;
-  ForEachBlockRow(tile.pixels, frame.target->color,
-                  [&color](int block, int lane, const Rgba8* pixels, int count) {
-                    std::memcpy(&color.encoded[block][lane], pixels, sizeof(Rgba8) * count);
-                  });
+  if (!frame.clear) CopyIn(tile.pixels, frame.target->color, color);
 }
 
 void ResolveColor(Tile& tile) {
@@ -143,15 +147,13 @@ void ResolveColor(Tile& tile) {
     Store(Select(stays_clear, before, Encode(Unpremultiply(average), frame.encoding)),
           color.encoded[block]);
   }
-  CopyOut(
-      tile.pixels, [&](int block) -> auto& { return color.encoded[block]; }, frame.target->color);
+  CopyOut(tile.pixels, color.encoded, frame.target->color);
 }
 
 void ResolveDepthAndIds(const Tile& tile) {
   Framebuffer& target = *tile.frame->target;
   const VisibilityPlane& plane = tile.visibility[tile.frame->samples.centre];
-  CopyOut(
-      tile.pixels, [&](int block) -> auto& { return plane[block].depth; }, target.depth);
+  CopyOut(tile.pixels, plane, target.depth);
   if (!target.instance.empty() || !target.primitive.empty()) ResolveIds(plane, tile);
 }
 

@@ -2,6 +2,8 @@
 // and a transpose are several times as fast.
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -88,6 +90,19 @@ RASTRUM_INLINE Vec4 LoadQuads(const AddressOf& address_of) {
   RASTRUM_EACH_PART(detail::LoadQuadsPart<p>(address_of, quads));
   return quads;
 }
+
+// Four times 16 bytes, `stride` values apart.
+RASTRUM_LANEWISE(Int, LoadSpaced(const int32_t* first, int stride),
+                 hn::BitCast(IntTag(), detail::LoadBlocks(FloatTag(), p* kPartLanes, [&](int lane) {
+                               return first + lane / 4 * stride;
+                             })))
+
+// Past the cache, to an aligned address. Call FinishStreaming() before another thread reads it.
+RASTRUM_INLINE void StreamInt(Int value, int32_t* destination) {
+  RASTRUM_EACH_PART(hn::Stream(value.part[p], IntTag(), destination + p * kPartLanes));
+}
+
+RASTRUM_INLINE void FinishStreaming() { hwy::FlushStream(); }
 
 // Writes 16 bytes for each lane, one lane after another.
 RASTRUM_INLINE void StoreQuads(const Vec4& quads, void* destination) {
