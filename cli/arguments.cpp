@@ -10,7 +10,6 @@
 #include <array>
 #include <filesystem>
 #include <functional>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -18,6 +17,7 @@
 #include "manual.h"
 #include "rastrum/error.h"
 #include "rastrum/sequence_io.h"
+#include "rastrum/shading_mode.h"
 #include "rastrum/threads.h"
 #include "rastrum/version.h"
 #include "values.h"
@@ -145,16 +145,11 @@ void AddPictureOptions(CLI::App& command, Arguments& arguments) {
   group.AddChoice<Edges>("--edges", "Lines over the model, or alone; the value may be left out",
                          [&](Edges edges) { render.edges = edges; },
                          {kEdgeNames.begin(), kEdgeNames.end()});
-  group.AddChoice<std::pair<Shading, Fill>>(
-      "--shading", "How surfaces are drawn",
-      [&](const auto& mode) { std::tie(render.shading, render.fill) = mode; },
-      {{"pbr", {Shading::kPbr, Fill::kSolid}},
-       {"blinn-phong", {Shading::kBlinnPhong, Fill::kSolid}},
-       {"gouraud", {Shading::kGouraud, Fill::kSolid}},
-       {"flat", {Shading::kFlat, Fill::kSolid}},
-       {"unlit", {Shading::kUnlit, Fill::kSolid}},
-       {"wireframe", {Shading::kPbr, Fill::kWireframe}},
-       {"points", {Shading::kPbr, Fill::kPoints}}});
+  std::string modes;
+  for (const ShadingMode& mode : ShadingMode::All()) modes += std::string("|") + mode.name;
+  group.Add("--shading", modes.substr(1),
+            "How surfaces are drawn, or a stage's view (default: pbr)",
+            [&](Text text) { ShadingMode::Named(LowerCase(text)).ApplyTo(render); });
   group.AddChoice<LightSource>("--lighting", "Studio lights, or the file's alone",
                                [&](LightSource source) { render.lighting = source; },
                                {{"studio", LightSource::kStudio}, {"file", LightSource::kScene}});
@@ -276,6 +271,37 @@ void AddAnimationOptions(CLI::App& command, Arguments& arguments) {
             [&](Text text) { arguments.motion.fps = ParseNumber(text, 0.01, 1000); });
 }
 
+// Both take the options of one picture, but write something else than `render` does.
+void AddInspectionOptions(CLI::App& explain, CLI::App& view, Arguments& arguments) {
+  for (CLI::App* command : {&explain, &view}) {
+    for (const char* name : {"--output-format", "--turntable"}) {
+      command->remove_option(command->get_option(name));
+    }
+  }
+  view.get_option("--output")->description("Where screenshots go (default: rastrum-N.png)");
+  explain.get_option("--output")
+      ->description("An .html page that walks the frame through the stages")
+      ->group("Options");
+  OptionGroup(explain, "Options")
+      .Add("--pixel", "X,Y", "The pixel to explain, from 0,0 at the top left", [&](Text text) {
+        const std::vector<std::string_view> parts = Split(text, ',');
+        if (parts.size() != 2) throw Error("expected X,Y");
+        arguments.pixel.emplace(ParseCount(parts[0], 0, kMaxImageSide),
+                                ParseCount(parts[1], 0, kMaxImageSide));
+      });
+  explain.add_flag("--json", arguments.json, "Print the pixel's explanation as JSON");
+}
+
+std::vector<GivenOption> GivenOptions(const CLI::App& command) {
+  std::vector<GivenOption> given;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() == 0 || option->get_positional()) continue;
+    given.push_back({option->get_name(), std::nullopt, option->get_group() == "Camera"});
+    if (option->get_expected_min() > 0) given.back().value = option->results().back();
+  }
+  return given;
+}
+
 // Last to first, as CLI11 takes them. A bare --edges gets its value here, or it would swallow the
 // model's name.
 std::vector<std::string> Words(int argc, const char* const* argv) {
@@ -357,14 +383,18 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   CLI::App* compare = add_command("compare", "Tell whether two pictures differ", RunCompare);
   AddManualOperand(*add_command("manual", "Print the man page or a shell's completions", RunManual),
                    app, arguments);
+  CLI::App* explain =
+      add_command("explain", "Tell why a pixel has its colour, or show every stage", RunExplain);
+  CLI::App* view = add_command("view", "Look at a model in a window", RunView);
   app.footer(kExamples);
 
-  for (CLI::App* command : {render, bench}) {
+  for (CLI::App* command : {render, bench, explain, view}) {
     AddPictureOptions(*command, arguments);
     AddCameraOptions(*command, arguments);
     AddAnimationOptions(*command, arguments);
   }
-  for (CLI::App* command : {render, info, bench}) AddInputOptions(*command, arguments);
+  for (CLI::App* command : {render, info, bench, explain, view})
+    AddInputOptions(*command, arguments);
   for (CLI::App* command : {info, bench, version}) {
     command->add_flag("--json", arguments.json, "Print JSON");
   }
@@ -373,6 +403,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
            [&](Text text) { arguments.repeat = ParseCount(text, 1); });
   AddBatchOptions(*render, arguments.batch);
   AddGoldenOptions(*compare, *render, arguments);
+  AddInspectionOptions(*explain, *view, arguments);
 
   try {
     app.parse(Words(argc, argv));
@@ -381,12 +412,15 @@ Arguments ParseArguments(int argc, const char* const* argv) {
     return {};
   }
   if (arguments.command == nullptr) {
-    throw Error("expected a subcommand: render, info, bench, compare or version; --help says more");
+    throw Error("expected a subcommand: render, view, explain or info, among others; see --help");
   }
   if (arguments.command == RunRender && !arguments.output && !arguments.golden.reference) {
     throw Error("--output is required, as in: rastrum render MODEL -o picture.png");
   }
   if (!arguments.models.empty()) arguments.model = arguments.models.front();
+  if (arguments.command == RunExplain) CheckExplainArguments(arguments);
+  arguments.words.assign(argv, argv + argc);
+  arguments.given = GivenOptions(*view);
   arguments.load.geometry_only = arguments.command == RunInfo;
   return arguments;
 }

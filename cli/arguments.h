@@ -27,6 +27,12 @@ struct GoldenArguments {
   bool compares() const { return reference || !pictures.empty(); }
 };
 
+struct GivenOption {
+  std::string name;
+  std::optional<std::string> value;  // a flag has none
+  bool places_camera;
+};
+
 struct Arguments {
   Command command = nullptr;  // null after --help and --version
   bool json = false;
@@ -52,6 +58,11 @@ struct Arguments {
   Motion motion{};
 
   uint64_t repeat = 10;
+
+  std::optional<glm::ivec2> pixel{};  // to explain
+  // For `view`: the command line as it came, and the options in it.
+  std::vector<std::string> words{};
+  std::vector<GivenOption> given{};
 };
 
 // Prints what --help and --version ask for. Throws an Error that names the option at fault.

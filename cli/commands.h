@@ -14,5 +14,10 @@ void RunRender(const Arguments& arguments);
 void RunInfo(const Arguments& arguments);
 void RunBench(const Arguments& arguments);
 void RunVersion(const Arguments& arguments);
+void RunExplain(const Arguments& arguments);
+void RunView(const Arguments& arguments);
+
+// Throws if `explain` has nothing to do, or options that do not go together.
+void CheckExplainArguments(const Arguments& arguments);
 
 }  // namespace rastrum::cli

@@ -20,6 +20,7 @@ add_library(rastrum_raster STATIC
   pipeline/frame.cpp
   pipeline/plan.cpp
   pipeline/spatial_order.cpp
+  pipeline/stage_meter.cpp
   reference/rasterizer.cpp
   shading/scalar.cpp
   shading/surface.cpp
@@ -40,6 +41,7 @@ rastrum_simd_sources(rastrum_raster
   pipeline/shade.cpp
   pipeline/blend.cpp
   pipeline/resolve.cpp)
+rastrum_simd_sources(rastrum_raster pipeline/explain_pixel.cpp pipeline/explain_survey.cpp)
 rastrum_simd_sources(rastrum_raster shading/surface_stages.cpp shading/sampler.cpp)
 add_library(rastrum::raster ALIAS rastrum_raster)
 target_compile_features(rastrum_raster PUBLIC cxx_std_20)

@@ -29,6 +29,19 @@ enum class Edges {
   kWireframe,  // those sides alone
 };
 
+// Pictures of the pipeline's inner workings, without anti-aliasing. See docs/explain.md.
+enum class Diagram {
+  kNone,
+  kCulling,   // which primitives are kept, culled, clipped or too small
+  kTileLoad,  // how many each tile gets
+  kOverdraw,  // how many cover each pixel
+  kTriangleIds,
+  kBarycentrics,
+  kDepth,
+  kNormals,
+  kMipLevels,
+};
+
 inline constexpr int kMaxSupersample = 8;
 
 struct RenderOptions {
@@ -41,6 +54,7 @@ struct RenderOptions {
   int supersample = 1;
   Shading shading = Shading::kPbr;
   Fill fill = Fill::kSolid;
+  Diagram diagram = Diagram::kNone;  // takes the place of the shaded picture
   Edges edges = Edges::kNone;
   // In sRGB. For objects with neither a material nor vertex colours, and for Edges::kWireframe.
   std::optional<Color> color{};

@@ -6,6 +6,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/RastrumOptional.cmake)
 target_sources(rastrum_rastrum PRIVATE file_io.cpp frame_writer.cpp sequence_io.cpp)
 add_subdirectory(image)
 add_subdirectory(gltf)
+add_subdirectory(explain)
 
 # OBJ, STL, PLY, OFF and 3MF.
 find_package(FastFloat CONFIG REQUIRED)

@@ -8,6 +8,7 @@ RASTRUM_SIMD_BEGIN
 
 int Assemble(const FramePlan& frame, const DrawPlan& draw, const PrimitiveList& list,
              const Box& region, Workspace& workspace, Primitive* primitives) {
+  const StageScope scope(frame.meter, Stage::kAssemble);
   const Box limit = region.Within(draw.scissor);
   const int corner_count = draw.mesh->corners;
   const int reach = draw.half_width + frame.samples.reach;

@@ -51,7 +51,10 @@ void RunGeometry(const FramePlan& frame, const GeometryJob& job, const Box& regi
     }
 
     ClusterFootprints footprints;
-    CullClusters(draw, planned.to_raster, group, region, footprints);
+    {
+      const StageScope scope(frame.meter, Stage::kCull);
+      CullClusters(draw, planned.to_raster, group, region, footprints);
+    }
     for (LaneBits visible = footprints.visible; visible != 0;) {
       if (kept == nullptr)
         kept = new (workspace.bins.arena().Allocate<InstancePlan>()) auto(planned);

@@ -69,6 +69,9 @@ RASTRUM_INLINE void InterpolateRun(const ShaderLayout& layout, const Planes& pla
 
 // The planes of a back face are negated. That leaves the quotients alone, and shows in w's sign.
 void MakePlanes(std::span<const int32_t> slots, Tile& tile) {
+  if (tile.frame->meter != nullptr) [[unlikely]] {
+    for (const int32_t slot : slots) tile.frame->meter->CountShaded(tile.OrderOf(slot));
+  }
   const DrawPlan* draws = tile.frame->draws.data();
   const size_t stride = tile.frame->most_quads;
   QuadPlane* all_planes = tile.planes.data();

@@ -176,6 +176,7 @@ FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
                     const FrameSettings& settings) {
   FramePlan frame{};
   frame.target = &target;
+  frame.meter = StageMeter::OfThisThread();
   frame.clear = settings.clear;
   frame.encoding = settings.encoding;
   frame.isa = settings.isa ? IsaFromName(IsaName(*settings.isa)) : SupportedIsas().back();

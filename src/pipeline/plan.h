@@ -11,6 +11,7 @@
 
 #include "pipeline/cluster.h"
 #include "pipeline/screen.h"
+#include "pipeline/stage_meter.h"
 #include "rastrum/pipeline.h"
 
 namespace rastrum {
@@ -62,6 +63,7 @@ struct FramePlan {
   Box pixels;
   Box guard_band;  // in pixels
   int most_quads;
+  StageMeter* meter;  // null unless the frame is being timed
 };
 
 // Throws if the draws, the target or the settings make no sense.

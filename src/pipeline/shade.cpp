@@ -76,6 +76,7 @@ void ShadePatches(const DrawPlan& draw, std::span<const Patch> patches, Tile& ti
 
 // Takes the pixels that fail out of their stamps.
 void TestAlpha(const DrawPlan& draw, StampList& list, Tile& tile) {
+  const StageScope scope(tile.frame->meter, Stage::kShade);
   const float cutoff = draw.state.alpha_cutoff.value_or(0);
   Stamp* stamp = list.stamps.data();
   for (auto patches = PatchesOf(list, tile); !patches.empty();) {
@@ -88,6 +89,7 @@ void TestAlpha(const DrawPlan& draw, StampList& list, Tile& tile) {
 }
 
 void ShadeAndBlend(const DrawPlan& draw, const StampList& list, Tile& tile) {
+  const StageScope scope(tile.frame->meter, Stage::kShade);
   const int samples = tile.frame->samples.color_count;
   for (int sample = 0; samples > 1 && sample < samples; ++sample) {
     for (int i = 0; i < list.count; ++i)

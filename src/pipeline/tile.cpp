@@ -183,6 +183,7 @@ void DrawTile(const FramePlan& frame, int tile_x, int tile_y, Workspace& workspa
   Tile& tile = workspace.tile;
   tile.frame = &frame;
   tile.pixels = Box{tile_x, tile_y, tile_x, tile_y}.PixelsOfTiles().Within(frame.pixels);
+  const StageScope scope(frame.meter, workspace.runs.empty() ? Stage::kResolve : Stage::kRasterize);
   if (workspace.runs.empty()) return ResolveEmpty(tile);
 
   BeginTile(workspace.runs, tile);
@@ -208,6 +209,7 @@ void DrawTile(const FramePlan& frame, int tile_x, int tile_y, Workspace& workspa
   }
   tile.color.is_last_pass = true;
   FinishColors(draw->state.blend, tile);
+  const StageScope resolving(frame.meter, Stage::kResolve);
   ResolveColor(tile);
   ResolveDepthAndIds(tile);
 }

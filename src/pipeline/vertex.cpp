@@ -35,6 +35,7 @@ void PrefetchCluster(const ClusteredMesh& mesh, int cluster_index) {
 PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
                              const InstancePlan& instance, int cluster_index, Workspace& workspace,
                              Arena& arena) {
+  const StageScope scope(frame.meter, Stage::kVertex);
   const ClusteredMesh& mesh = *draw.mesh;
   const Cluster& cluster = mesh.clusters[cluster_index];
   const ShaderLayout layout = draw.shader.layout;
@@ -80,7 +81,9 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
   }
 
   const PrimitiveList list{header, indices, cluster.primitives};
-  return All(all_inside) ? list : Clip(list, shaded, draw, frame.guard_band, arena);
+  if (All(all_inside)) return list;
+  const StageScope clipping(frame.meter, Stage::kClip);
+  return Clip(list, shaded, draw, frame.guard_band, arena);
 }
 
 RASTRUM_SIMD_END

@@ -115,6 +115,7 @@ void ShadeVisible(const VisibilityPlane* samples, Tile& tile) {
   const FramePlan& frame = *tile.frame;
   if (tile.shaded == tile.count || frame.target->color.empty()) return;
 
+  const StageScope scope(frame.meter, Stage::kShade);
   tile.shading = samples;
   int count = FindBlocks(tile);
   if (frame.samples.color_count > 1) count = FindLooseFragments(count, tile);

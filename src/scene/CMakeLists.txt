@@ -19,3 +19,8 @@ target_sources(rastrum_rastrum PRIVATE
   silhouette.cpp
   supersample.cpp
   view.cpp)
+
+# Looking into the pipeline.
+target_sources(rastrum_rastrum PRIVATE
+  diagram.cpp explain.cpp inspected_frame.cpp shading_mode.cpp shown_primitives.cpp statistics.cpp)
+rastrum_simd_sources(rastrum_rastrum diagram_shaders.cpp)

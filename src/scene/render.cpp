@@ -8,6 +8,7 @@
 #include "rastrum/error.h"
 #include "rastrum/framing.h"
 #include "scene/diagnosis.h"
+#include "scene/diagram.h"
 #include "scene/draw_list.h"
 #include "scene/supersample.h"
 
@@ -68,7 +69,13 @@ void Render(const PreparedScene& scene, const Camera& camera, const RenderOption
   CheckImageSize(options.width, options.height);
   const DrawList list = BuildDrawList(scene.state(), camera, options);
   SizeGrids(target, options.width, options.height);
-  DrawInto(target, list.draws, options);
+  if (options.diagram == Diagram::kNone || target.color.empty()) {
+    DrawInto(target, list.draws, options);
+  } else {
+    target.color = {};
+    if (HasMoreThanColor(target)) DrawInto(target, list.draws, options);
+    target.color = DrawDiagram(scene, camera, options);
+  }
   if (!target.instance.empty()) NumberByObject(target.instance.values(), list.objects);
 
   if (!options.on_warning || target.color.empty()) return;

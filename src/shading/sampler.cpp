@@ -76,6 +76,16 @@ RASTRUM_INLINE Texels Bilinear(const MipChain::Texel* texels, const TexelLookup:
                    MixAlongRow(texels, level.lower, level.across), level.down);
 }
 
+int LastLevel(const MipChain& chain, const Sampler& sampler) {
+  return sampler.mip == MipFilter::kNone ? 0 : chain.levels - 1;
+}
+
+// In fixed point.
+RASTRUM_INLINE Int ChooseLevel(Float detail, MipFilter filter, int last_level) {
+  const Int level = Min(RoundToInt(detail * float{kWholeTexel}), last_level << kFractionBits);
+  return filter == MipFilter::kNearest ? (level + (kWholeTexel / 2 - 1)) & -kWholeTexel : level;
+}
+
 // log2 of how many texels of the top level a pixel spans, to within 0.001.
 RASTRUM_INLINE Float LevelOfDetail(const MipChain& chain, const Vec2& duv_dx, const Vec2& duv_dy) {
   const glm::vec2 size(chain.width[0], chain.height[0]);
@@ -96,7 +106,7 @@ void TexelLookup::Locate(const Texture& texture, const Sampler& sampler_to_use,
   count_ = static_cast<int>(groups.size());
 
   // Choose the mip levels.
-  const int last_level = sampler.mip == MipFilter::kNone ? 0 : chain.levels - 1;
+  const int last_level = LastLevel(chain, sampler);
   std::array<Int, kBatchGroups> finer;
   std::array<Mask, kBatchGroups> nearest;
   const Mask nearest_if_minified = MaskFromBits(sampler.minify == Filter::kNearest ? kAllLanes : 0);
@@ -106,8 +116,7 @@ void TexelLookup::Locate(const Texture& texture, const Sampler& sampler_to_use,
     const Float detail = LevelOfDetail(chain, groups[i].ddx, groups[i].ddy);
     const Mask minified = detail > 0.F;
     nearest[i] = (minified & nearest_if_minified) | ((!minified) & nearest_otherwise);
-    Int level = Min(RoundToInt(detail * float{kWholeTexel}), last_level << kFractionBits);
-    if (sampler.mip == MipFilter::kNearest) level = (level + (kWholeTexel / 2 - 1)) & -kWholeTexel;
+    const Int level = ChooseLevel(detail, sampler.mip, last_level);
     finer[i] = level >> kFractionBits;
     const Int fraction = level & (kWholeTexel - 1);
     any_fraction = any_fraction | fraction;
@@ -159,6 +168,18 @@ Color SampleOne(const Texture& texture, const Sampler& sampler, glm::vec2 uv, gl
   std::array<Lanes<float>, 4> color;
   Store(Sample(texture, sampler, uv, duv_dx, duv_dy), color.data());
   return {color[0][0], color[1][0], color[2][0], color[3][0]};
+}
+
+Float MipLevel(const Texture& texture, const Sampler& sampler, const Vec2& duv_dx,
+               const Vec2& duv_dy) {
+  const MipChain& chain = texture.mip_chain();
+  const Float detail = LevelOfDetail(chain, duv_dx, duv_dy);
+  return ToFloat(ChooseLevel(detail, sampler.mip, LastLevel(chain, sampler))) / float{kWholeTexel};
+}
+
+float MipLevelOfOne(const Texture& texture, const Sampler& sampler, glm::vec2 duv_dx,
+                    glm::vec2 duv_dy) {
+  return MaxOfLanes(MipLevel(texture, sampler, duv_dx, duv_dy));
 }
 
 RASTRUM_SIMD_END

@@ -11,7 +11,7 @@ set(scene_may_use ${canvas_may_use} scene)
 set(formats_may_use ${scene_may_use} formats)
 list(JOIN formats_may_use "|" any_layer)
 
-foreach(folder include src cli examples python)
+foreach(folder include src cli viewer examples python)
   list(APPEND patterns ${ROOT}/${folder}/*.h ${ROOT}/${folder}/*.cpp)
 endforeach()
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${patterns})
