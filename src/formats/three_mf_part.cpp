@@ -100,8 +100,10 @@ size_t Part::OffsetOf(const char* place) const {
 }
 
 void Part::Parse(std::span<char> text, unsigned options, pugi::xml_document& document) const {
-  const pugi::xml_parse_result parsed =
-      document.load_buffer_inplace(text.data(), text.size(), pugi::parse_escapes | options);
+  // A conversion would move the places of the long lists.
+  const auto encoding = long_lists_.empty() ? pugi::encoding_auto : pugi::encoding_utf8;
+  const pugi::xml_parse_result parsed = document.load_buffer_inplace(
+      text.data(), text.size(), pugi::parse_escapes | options, encoding);
   if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
   if (parsed) return;
   const char* place = text.data() + std::min<size_t>(parsed.offset, text.size());

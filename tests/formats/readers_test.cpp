@@ -309,6 +309,10 @@ TEST(Readers, LongListsIn3mfAreReadInSlices) {
                                    Replace(object, " />", "></triangle>")}) {
     EXPECT_EQ(Measure(Parse("3mf", ThreeMf(saved))).surface_area, (kCount - 2) / 2);
   }
+  const std::string latin =
+      "<?xml version='1.0' encoding='ISO-8859-1'?><model a='\xE9'><resources>" + object +
+      "</resources><build><item objectid='1'/></build></model>";
+  EXPECT_EQ(Measure(Parse("3mf", Zip({{"3D/3dmodel.model", latin}}))).triangles, kCount - 2);
 
   // Offsets, inside a list and after it, are those in the part.
   const size_t start = std::string("<model ><resources>").size() + 1;
