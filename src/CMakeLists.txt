@@ -22,7 +22,12 @@ add_library(rastrum_raster STATIC
   pipeline/spatial_order.cpp
   pipeline/stage_meter.cpp
   reference/rasterizer.cpp
+  shading/environment.cpp
+  shading/ground_shadow.cpp
+  shading/occlusion.cpp
   shading/scalar.cpp
+  shading/shadows.cpp
+  shading/studio.cpp
   shading/surface.cpp
   canvas/canvas.cpp)
 rastrum_simd_sources(rastrum_raster
@@ -42,7 +47,8 @@ rastrum_simd_sources(rastrum_raster
   pipeline/blend.cpp
   pipeline/resolve.cpp)
 rastrum_simd_sources(rastrum_raster pipeline/explain_pixel.cpp pipeline/explain_survey.cpp)
-rastrum_simd_sources(rastrum_raster shading/surface_stages.cpp shading/sampler.cpp)
+rastrum_simd_sources(rastrum_raster shading/surface_stages.cpp shading/sampler.cpp
+                     shading/environment_stages.cpp shading/occlusion_stages.cpp)
 add_library(rastrum::raster ALIAS rastrum_raster)
 target_compile_features(rastrum_raster PUBLIC cxx_std_20)
 target_include_directories(rastrum_raster PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

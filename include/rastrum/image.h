@@ -54,5 +54,7 @@ class Grid {
 };
 
 using Image = Grid<Rgba8>;
+// Linear light, which may be brighter than 1, with straight alpha.
+using FloatImage = Grid<Color>;
 
 }  // namespace rastrum

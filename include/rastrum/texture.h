@@ -21,6 +21,8 @@ struct Sampler {
   MipFilter mip = MipFilter::kLinear;
   Wrap wrap_u = Wrap::kRepeat;
   Wrap wrap_v = Wrap::kRepeat;
+  // Up to this many samples, and at most 16, keep a texture sharp where it is seen at a slant.
+  int anisotropy = 1;
 
   bool operator==(const Sampler&) const = default;
 };

@@ -1,30 +1,48 @@
-// How a surface point reflects light: Blinn-Phong, and the BRDF of glTF 2.0, appendix B.
+// How a surface point reflects punctual lights: Blinn-Phong, and the BRDF of glTF 2.0, appendix B.
 #pragma once
 
 #include <numbers>
 #include <span>
 
 #include "rastrum/simd/math.h"
+#include "shading/shadow_lookup.h"
 #include "shading/surface.h"
 
 RASTRUM_SIMD_BEGIN
 
 inline constexpr float kInversePi = std::numbers::inv_pi_v<float>;
-// What a dielectric reflects head on.
-inline constexpr float kDielectricF0 = 0.04F;
 
 struct SurfacePoint {
-  Vec3 position;  // needed only under point and spot lights
+  Vec3 position;  // needed only under point and spot lights, and shadows
   Vec3 normal;
+  Vec3 unmapped_normal;  // needed only for shadows
   Vec3 to_eye;
   Float n_dot_v;
   Vec3 base_color;
   Float metallic;
   Float roughness;
   Float occlusion;
-  Vec3 radiance;  // what leaves it towards the eye; the functions below add to it
+  // These three are set only if Lobes says that they are needed.
+  Vec3 dielectric_f0;
+  Float dielectric_f90;
+  Float transmission;
+
+  Float lit;         // the share of the light in hand that no shadow hides
+  Vec3 matte_light;  // what the environment would make a white matte surface send out
+  Vec3 radiance;     // what leaves it towards the eye; the functions below add to it
 };
 using SurfacePoints = std::span<SurfacePoint>;
+
+RASTRUM_INLINE Float Largest(const Vec3& a) { return Max(Max(a.x, a.y), a.z); }
+
+// If there is a shadow map, sets each point's `lit` and returns true.
+RASTRUM_INLINE bool FindShadow(const ShadowUniforms& shadow, SurfacePoints points) {
+  if (!shadow.map) return false;
+  for (SurfacePoint& point : points) {
+    point.lit = LitShare(shadow, point.position, point.unmapped_normal);
+  }
+  return true;
+}
 
 // One light as a point sees it, with the cosines between normal, light, view and half vector.
 // The half vector is (l + v) / |l + v|, so its cosines follow from the others without finding it.
@@ -35,7 +53,8 @@ struct Incidence {
   Float sum_squared;  // |l + v|^2
 };
 
-RASTRUM_INLINE Incidence IncidenceOf(const LightUniforms& light, const SurfacePoint& point) {
+RASTRUM_INLINE Incidence IncidenceOf(const LightSourceUniforms& light, bool shadowed,
+                                     const SurfacePoint& point) {
   Vec3 to_light = light.backwards;
   Float falloff = 1.F;
   if (light.type != Light::Type::kDirectional) {
@@ -50,25 +69,22 @@ RASTRUM_INLINE Incidence IncidenceOf(const LightUniforms& light, const SurfacePo
           Square(Saturate(Dot(to_light, light.backwards) * light.cone_scale + light.cone_offset));
     }
   }
+  if (shadowed) falloff *= point.lit;
   const Float n_dot_l = Max(Dot(point.normal, to_light), 0.F);
   return {n_dot_l * falloff, n_dot_l, Max(n_dot_l + point.n_dot_v, 0.F),
           Max(2.F + 2.F * Dot(to_light, point.to_eye), 1e-6F)};
-}
-
-// The ambient light is linear in height, so its mean over a lobe is its value at the lobe's
-// centroid. `height` is that of the centroid: 2/3 of the normal's for a matte surface.
-RASTRUM_INLINE Vec3 AmbientAt(const AmbientLight& ambient, Float height) {
-  return Mix(ambient.ground, ambient.sky, height * 0.5F + 0.5F);
 }
 
 inline void AddBlinnPhong(const Surface& surface, SurfacePoints points) {
   const float highlight_scale = kDielectricF0 * (surface.shininess + 8) / 8;
   const float half_shininess = surface.shininess / 2;
   const float least_cosine_squared = surface.least_shiny_cosine_squared;
-  for (const LightUniforms light : surface.lights) {
+  for (const LightUniforms& uniforms : surface.lights) {
+    const bool shadowed = FindShadow(uniforms.shadow, points);
+    const LightSourceUniforms light = uniforms.source;
     const Vec3 radiance = light.radiance * kInversePi;
     for (SurfacePoint& point : points) {
-      const Incidence in = IncidenceOf(light, point);
+      const Incidence in = IncidenceOf(light, shadowed, point);
       Vec3 reflected = point.base_color;
       const Mask shines = Square(in.n_dot_sum) > in.sum_squared * least_cosine_squared;
       if (Any(shines)) {
@@ -78,11 +94,6 @@ inline void AddBlinnPhong(const Surface& surface, SurfacePoints points) {
       }
       point.radiance += radiance * in.strength * reflected;
     }
-  }
-  if (!surface.has_ambient) return;
-  for (SurfacePoint& point : points) {
-    const Float height = Dot(point.normal, surface.ambient.up) * (2.F / 3);
-    point.radiance += point.base_color * AmbientAt(surface.ambient, height);
   }
 }
 
@@ -96,10 +107,12 @@ struct Reflectance {
   Float view_masking;
 };
 
-RASTRUM_INLINE Reflectance ReflectanceOf(const SurfacePoint& point) {
+RASTRUM_INLINE Reflectance ReflectanceOf(const SurfacePoint& point, const Lobes& lobes) {
+  const Vec3 f0 = lobes.plain_dielectric ? Vec3(kDielectricF0) : point.dielectric_f0;
+  const Float matte = (1.F - point.metallic) * (1.F - Largest(f0));
   const Float alpha_squared = Square(Square(Clamp(point.roughness, kLeastRoughness, 1.F)));
-  return {point.base_color * ((1.F - point.metallic) * (1 - kDielectricF0)),
-          Mix(Vec3(kDielectricF0), point.base_color, point.metallic), alpha_squared,
+  return {point.base_color * (lobes.transmission ? matte * (1.F - point.transmission) : matte),
+          Mix(f0, point.base_color, point.metallic), alpha_squared,
           Sqrt(Mix(alpha_squared, 1.F, Square(point.n_dot_v)))};
 }
 
@@ -115,26 +128,17 @@ RASTRUM_INLINE Float SpecularLobe(const Incidence& in, const Reflectance& reflec
          Max(Square(spread) * masking, 1e-30F);
 }
 
-RASTRUM_INLINE Vec3 AmbientReflection(const AmbientLight& ambient, const SurfacePoint& point,
-                                      const Reflectance& reflectance) {
-  const Float normal_height = Dot(point.normal, ambient.up);
-  const Float mirror_height = normal_height * (2.F * point.n_dot_v) - Dot(point.to_eye, ambient.up);
-  const Float matte_height = normal_height * (2.F / 3);
-  const Float grazing = PowerOfFive(1.F - Abs(point.n_dot_v)) * (1.F - point.roughness);
-  const Vec3 specular = AmbientAt(ambient, Mix(mirror_height, matte_height, point.roughness)) *
-                        (reflectance.f0 * (1.F - grazing) + grazing);
-  return (AmbientAt(ambient, matte_height) * reflectance.diffuse * (1.F - grazing) + specular) *
-         point.occlusion;
-}
-
-inline void AddMetallicRoughness(const Surface& surface, SurfacePoints points) {
+inline void AddLights(const Surface& surface, const Lobes& lobes, SurfacePoints points) {
+  if (surface.lights.empty()) return;
   std::array<Reflectance, kBatchGroups> reflectances;
-  for (size_t i = 0; i < points.size(); ++i) reflectances[i] = ReflectanceOf(points[i]);
+  for (size_t i = 0; i < points.size(); ++i) reflectances[i] = ReflectanceOf(points[i], lobes);
 
-  for (const LightUniforms light : surface.lights) {
+  for (const LightUniforms& uniforms : surface.lights) {
+    const bool shadowed = FindShadow(uniforms.shadow, points);
+    const LightSourceUniforms light = uniforms.source;
     const Vec3 radiance = light.radiance * kInversePi;
     for (size_t i = 0; i < points.size(); ++i) {
-      const Incidence in = IncidenceOf(light, points[i]);
+      const Incidence in = IncidenceOf(light, shadowed, points[i]);
       if (!Any(in.strength > 0.F)) continue;
       const Reflectance& reflectance = reflectances[i];
       const Float specular = SpecularLobe(in, reflectance, points[i].n_dot_v);
@@ -144,11 +148,13 @@ inline void AddMetallicRoughness(const Surface& surface, SurfacePoints points) {
       points[i].radiance += radiance * ((reflectance.diffuse + reflectance.f0 * specular) *
                                             (in.strength - at_grazing) +
                                         specular * at_grazing);
+      if (lobes.plain_dielectric) continue;
+      // What a weakened dielectric does not reflect at a slant goes on to the diffuse lobe.
+      SurfacePoint& point = points[i];
+      const Vec3 matte = point.base_color * (lobes.transmission ? 1.F - point.transmission : 1.F);
+      point.radiance += radiance * (matte - specular) *
+                        (at_grazing * (1.F - point.metallic) * (1.F - point.dielectric_f90));
     }
-  }
-  if (!surface.has_ambient) return;
-  for (size_t i = 0; i < points.size(); ++i) {
-    points[i].radiance += AmbientReflection(surface.ambient, points[i], reflectances[i]);
   }
 }
 

@@ -1,8 +1,10 @@
-// Texture sampling: nearest, bilinear and trilinear (Williams, 1983).
+// Texture sampling: nearest, bilinear, trilinear (Williams, 1983) and anisotropic.
 //
 // Texels are 15-bit linear values, and are filtered as integers, two channels in each lane. One
 // 16-byte load gives a lane two neighbouring texels.
 #include "rastrum/simd/sampler.h"
+
+#include <algorithm>
 
 #include "rastrum/simd/shuffle.h"
 #include "shading/scalar.h"
@@ -16,8 +18,6 @@ constexpr int kWholeTexel = 1 << kFractionBits;
 struct Texels {
   Int red_green, blue_alpha;
 };
-
-RASTRUM_INLINE Int InBothHalves(Int fraction) { return fraction | fraction << 16; }
 
 RASTRUM_INLINE Texels MixTexels(const Texels& a, const Texels& b, Int weights) {
   return {MixPairs(a.red_green, b.red_green, weights),
@@ -97,6 +97,42 @@ RASTRUM_INLINE Float LevelOfDetail(const MipChain& chain, const Vec2& duv_dx, co
   return (linear + t * (1.F - t) * Polynomial(t, 0.42286531F, -0.159220072F)) * 0.5F;
 }
 
+// Trilinear samples in a row along the longer side of the pixel's footprint, as OpenGL's
+// EXT_texture_filter_anisotropic describes. Each lane takes as many as it needs.
+void SampleAnisotropic(const Texture& texture, const Sampler& sampler,
+                       std::span<const TextureCoordinates> groups, Vec4* colors) {
+  const glm::vec2 size(texture.image().width(), texture.image().height());
+  const auto limit = static_cast<float>(std::min(sampler.anisotropy, 16));
+  std::array<TextureCoordinates, kBatchGroups> taps;
+  std::array<Float, kBatchGroups> counts;
+  Float most = 1.F;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    const TextureCoordinates& at = groups[i];
+    const Float along_x = Dot(at.ddx * size, at.ddx * size);
+    const Float along_y = Dot(at.ddy * size, at.ddy * size);
+    const Float ratio = Sqrt(Max(along_x, along_y) / Max(Min(along_x, along_y), 1.F));
+    counts[i] = Clamp(Floor(ratio + 0.9F), 1.F, limit);
+    most = Max(most, counts[i]);
+    const Mask wide = along_x > along_y;
+    const Vec2 step =
+        Vec2(Select(wide, at.ddx.x, at.ddy.x), Select(wide, at.ddx.y, at.ddy.y)) / counts[i];
+    taps[i] = {at.uv - step * ((counts[i] - 1.F) * 0.5F), step, step};
+    colors[i] = kTransparent;
+  }
+
+  TexelLookup lookup;
+  std::array<Vec4, kBatchGroups> texels;
+  for (int tap = 0, end = static_cast<int>(MaxOfLanes(most)); tap < end; ++tap) {
+    lookup.Locate(texture, sampler, std::span(taps).first(groups.size()));
+    lookup.Fetch(texture, texels.data());
+    for (size_t i = 0; i < groups.size(); ++i) {
+      colors[i] = Select(counts[i] > static_cast<float>(tap), colors[i] + texels[i], colors[i]);
+      taps[i].uv = taps[i].uv + taps[i].ddx;
+    }
+  }
+  for (size_t i = 0; i < groups.size(); ++i) colors[i] = colors[i] / counts[i];
+}
+
 }  // namespace
 
 void TexelLookup::Locate(const Texture& texture, const Sampler& sampler_to_use,
@@ -152,14 +188,20 @@ void TexelLookup::Fetch(const Texture& texture, Vec4* colors) const {
   }
 }
 
+void Sample(const Texture& texture, const Sampler& sampler,
+            std::span<const TextureCoordinates> groups, Vec4* colors) {
+  if (sampler.anisotropy > 1) return SampleAnisotropic(texture, sampler, groups, colors);
+  TexelLookup lookup;
+  lookup.Locate(texture, sampler, groups);
+  lookup.Fetch(texture, colors);
+}
+
 Vec4 Sample(const Texture& texture, const Sampler& sampler, const Vec2& uv, const Vec2& duv_dx,
             const Vec2& duv_dy) {
   if (!texture) return kWhite;
   const TextureCoordinates coordinates{uv, duv_dx, duv_dy};
-  TexelLookup lookup;
-  lookup.Locate(texture, sampler, {&coordinates, 1});
   Vec4 color;
-  lookup.Fetch(texture, &color);
+  Sample(texture, sampler, {&coordinates, 1}, &color);
   return color;
 }
 

@@ -1,7 +1,8 @@
 // The vertex and fragment stages of the built-in shaders. They use only the public shader
 // interface. A feature that a material lacks costs one branch a batch.
 #include "rastrum/simd/shader.h"
-#include "shading/lighting.h"
+#include "shading/layers.h"
+#include "shading/map_reader.h"
 #include "shading/surface.h"
 #include "shading/tone_map.h"
 
@@ -27,18 +28,39 @@ void LightVertices(const SurfaceProgram& program, Vertices& vertices) {
   for (const int side : {program.color, program.back_color}) {
     if (side == kAbsent) continue;
     point.n_dot_v = Dot(point.normal, point.to_eye);
+    point.unmapped_normal = point.normal;
+    point.occlusion = 1.F;
     point.radiance = Vec3(0.F);
     AddBlinnPhong(surface, {&point, 1});
+    AddMatteEnvironment(surface, {&point, 1});
     vertices.SetVarying(side, point.radiance);
     point.normal = -point.normal;
   }
+}
+
+// The grid's value under each pixel. Any pixel is safe.
+RASTRUM_INLINE Float ValuesAt(const Grid<float>& grid, const Vec2& pixel) {
+  const auto whole = [](Float centre, int size) {
+    return RoundToInt(Clamp(centre - 0.5F, 0.F, static_cast<float>(size - 1)));
+  };
+  Lanes<int32_t> indices;
+  Store(whole(pixel.y, grid.height()) * grid.width() + whole(pixel.x, grid.width()), indices);
+  KeepInMemory(indices);
+  Lanes<float> values;
+  for (int lane = 0; lane < kLanes; ++lane) values[lane] = grid.values()[indices[lane]];
+  return values;
 }
 
 // Shades one batch, a step at a time.
 class FragmentStage {
  public:
   RASTRUM_INLINE FragmentStage(const SurfaceProgram& program, FragmentGroups& in)
-      : program_(program), material_(program.surface->material), in_(in), count_(in.size()) {}
+      : program_(program),
+        surface_(*program.surface),
+        material_(surface_.material),
+        in_(in),
+        count_(in.size()),
+        maps_(program, in) {}
 
   RASTRUM_INLINE void Run() {
     ReadBaseColor();
@@ -49,15 +71,17 @@ class FragmentStage {
     ReadEmission();
     if (program_.shading == Shading::kGouraud) {
       for (SurfacePoint& point : points()) point.radiance += point.base_color;
-    } else if (program_.shading == Shading::kPbr) {
-      FindNormals();
-      ReadMetallicRoughness();
-      AddMetallicRoughness(*program_.surface, points());
     } else {
-      FindNormals();
-      AddBlinnPhong(*program_.surface, points());
+      FindNormals(material_.normal_map, material_.normal_scale, points());
+      if (program_.shading == Shading::kPbr) {
+        ShadePhysically();
+      } else {
+        ReadOcclusion();
+        AddBlinnPhong(surface_, points());
+        AddMatteEnvironment(surface_, points());
+      }
     }
-    const ToneMap tone_map = program_.surface->tone_map;
+    const ToneMap tone_map = surface_.tone_map;
     for (int i = 0; i < count_; ++i) {
       in_.SetColor(i, {ApplyToneMap(tone_map, points_[i].radiance), alpha_[i]});
     }
@@ -66,44 +90,39 @@ class FragmentStage {
  private:
   RASTRUM_INLINE SurfacePoints points() { return {points_.data(), static_cast<size_t>(count_)}; }
 
-  // Fills texels_. A material's maps mostly line up, and then share the search for their texels.
-  void SampleMap(const TextureMap& map) {
-    if (located_ == nullptr || !LineUp(*located_, map)) {
-      const int first = program_.uv[map.uv_set == 0 ? 0 : 1];
-      const glm::mat3x2 transform = map.uv_transform;
-      const bool transformed = transform != glm::mat3x2(1);
-      for (int i = 0; i < count_; ++i) {
-        TextureCoordinates at{in_[i].Varying2(first), in_[i].Ddx2(first), in_[i].Ddy2(first)};
-        if (transformed) {
-          at = {TransformPoint(transform, at.uv),
-                Vec2(transform[0]) * at.ddx.x + Vec2(transform[1]) * at.ddx.y,
-                Vec2(transform[0]) * at.ddy.x + Vec2(transform[1]) * at.ddy.y};
-        }
-        coordinates_[i] = at;
-      }
-      lookup_.Locate(map.texture, map.sampler, std::span(coordinates_).first(count_));
-    } else if (located_->texture == map.texture) {
-      return;
-    }
-    located_ = &map;
-    lookup_.Fetch(map.texture, texels_.data());
+  // Calls set(group, value) with `factor` times the map's texels.
+  template <class Set>
+  RASTRUM_INLINE void Read(const TextureMap& map, const Color& factor, const Set& set) {
+    const Vec4 wide = factor;
+    const Vec4* texels = map ? maps_.Sample(map) : nullptr;
+    for (int i = 0; i < count_; ++i) set(i, texels != nullptr ? wide * texels[i] : wide);
   }
 
-  static bool LineUp(const TextureMap& a, const TextureMap& b) {
-    const Image& image = a.texture.image();
-    const Image& other = b.texture.image();
-    return a.uv_set == b.uv_set && a.sampler == b.sampler && a.uv_transform == b.uv_transform &&
-           image.width() == other.width() && image.height() == other.height();
+  RASTRUM_INLINE void ShadePhysically() {
+    const Lobes lobes = program_.lobes;
+    Read(material_.metallic_roughness_map, {0, material_.roughness, material_.metallic, 0},
+         [&](int i, const Vec4& value) {
+           points_[i].roughness = value.y;
+           points_[i].metallic = value.z;
+         });
+    ReadOcclusion();
+    if (!lobes.plain_dielectric) ReadSpecular();
+    if (material_.glossiness_map) {
+      Read(material_.glossiness_map, kWhite, [&](int i, const Vec4& value) {
+        points_[i].roughness = Mix(1.F, points_[i].roughness, value.w);
+      });
+    }
+    AddLights(surface_, lobes, points());
+    AddEnvironment(surface_, lobes, points());
+    if (material_.sheen_color != glm::vec3(0)) ShadeSheen();
+    if (material_.clearcoat != 0) ShadeClearcoat();
   }
 
   void ReadBaseColor() {
-    const bool mapped = static_cast<bool>(material_.base_color_map);
-    if (mapped) SampleMap(material_.base_color_map);
     const bool gouraud = program_.shading == Shading::kGouraud;
-    const Vec4 factor = gouraud ? Color(1, 1, 1, material_.base_color.a) : material_.base_color;
+    const Color factor = gouraud ? Color(1, 1, 1, material_.base_color.a) : material_.base_color;
     const bool uses_alpha = in_[0].draw().uses_alpha;
-    for (int i = 0; i < count_; ++i) {
-      Vec4 color = mapped ? factor * texels_[i] : factor;
+    Read(material_.base_color_map, factor, [&](int i, Vec4 color) {
       if (program_.color != kAbsent) {
         Vec3 tint = in_[i].Varying3(program_.color);
         if (program_.back_color != kAbsent) {
@@ -114,82 +133,111 @@ class FragmentStage {
       if (program_.alpha != kAbsent) color.w *= in_[i].Varying(program_.alpha);
       points_[i].base_color = color.xyz();
       alpha_[i] = uses_alpha ? color.w : 1.F;
-    }
+    });
   }
 
   void ReadEmission() {
-    const bool mapped = static_cast<bool>(material_.emissive_map);
-    if (mapped) SampleMap(material_.emissive_map);
-    const Vec3 factor = material_.emissive;
-    for (int i = 0; i < count_; ++i)
-      points_[i].radiance = mapped ? factor * texels_[i].xyz() : factor;
+    Read(material_.emissive_map, {material_.emissive, 0},
+         [&](int i, const Vec4& value) { points_[i].radiance = value.xyz(); });
   }
 
-  void ReadMetallicRoughness() {
-    for (SurfacePoint& point : points()) {
-      point.metallic = material_.metallic;
-      point.roughness = material_.roughness;
-      point.occlusion = 1.F;
-    }
-    if (material_.metallic_roughness_map) {
-      SampleMap(material_.metallic_roughness_map);
-      for (int i = 0; i < count_; ++i) {
-        points_[i].roughness *= texels_[i].y;
-        points_[i].metallic *= texels_[i].z;
-      }
-    }
-    if (material_.occlusion_map) {
-      SampleMap(material_.occlusion_map);
-      for (int i = 0; i < count_; ++i) {
-        points_[i].occlusion = Mix(1.F, texels_[i].x, material_.occlusion_strength);
-      }
-    }
-  }
-
-  void FindNormals() {
+  void ReadOcclusion() {
+    if (!surface_.environment.map) return;
+    const float strength = material_.occlusion_strength;
+    Read(material_.occlusion_map, Color(strength),
+         [&](int i, const Vec4& value) { points_[i].occlusion = value.x + (1 - strength); });
+    if (!surface_.ambient_occlusion || surface_.ambient_occlusion->empty()) return;
     for (int i = 0; i < count_; ++i) {
-      points_[i].to_eye = in_[i].ToEye();
-      if (program_.position != kAbsent) points_[i].position = in_[i].Varying3(program_.position);
+      points_[i].occlusion =
+          Min(points_[i].occlusion, ValuesAt(*surface_.ambient_occlusion, in_[i].pixel()));
+    }
+  }
+
+  void ReadSpecular() {
+    Read(material_.specular_map, Color(material_.specular),
+         [&](int i, const Vec4& value) { points_[i].dielectric_f90 = value.w; });
+    Read(material_.specular_color_map, {material_.specular_color * surface_.dielectric_f0, 0},
+         [&](int i, const Vec4& value) {
+           points_[i].dielectric_f0 = Saturate(value.xyz()) * points_[i].dielectric_f90;
+         });
+  }
+
+  void ShadeSheen() {
+    std::array<Sheen, kBatchGroups> sheens;
+    Read(material_.sheen_color_map, {material_.sheen_color, 0},
+         [&](int i, const Vec4& value) { sheens[i].color = value.xyz(); });
+    Read(material_.sheen_roughness_map, Color(material_.sheen_roughness),
+         [&](int i, const Vec4& value) { sheens[i].roughness = value.w; });
+    AddSheen(surface_, sheens.data(), points());
+  }
+
+  void ShadeClearcoat() {
+    std::array<SurfacePoint, kBatchGroups> storage;
+    const SurfacePoints coats = std::span(storage).first(count_);
+    FindNormals(material_.clearcoat_normal_map, material_.clearcoat_normal_scale, coats);
+    std::array<Float, kBatchGroups> strengths;
+    Read(material_.clearcoat_map, Color(material_.clearcoat),
+         [&](int i, const Vec4& value) { strengths[i] = value.x; });
+    Read(material_.clearcoat_roughness_map, Color(material_.clearcoat_roughness),
+         [&](int i, const Vec4& value) {
+           coats[i].roughness = value.y;
+           if (surface_.environment.map) coats[i].occlusion = points_[i].occlusion;
+         });
+    AddClearcoat(surface_, strengths.data(), coats, points());
+  }
+
+  void FindNormals(const TextureMap& map, float scale, SurfacePoints points) {
+    for (int i = 0; i < count_; ++i) {
+      points[i].to_eye = in_[i].ToEye();
+      if (program_.position != kAbsent) points[i].position = in_[i].Varying3(program_.position);
     }
 
     // First the normal of the front face.
     for (int i = 0; i < count_; ++i) {
       if (program_.normal != kAbsent) {
-        points_[i].normal = Normalize(in_[i].Varying3(program_.normal));
+        points[i].normal = Normalize(in_[i].Varying3(program_.normal));
         continue;
       }
       const Vec3 face = Cross(in_[i].Ddy3(program_.position), in_[i].Ddx3(program_.position));
-      const Mask backwards = (Dot(face, points_[i].to_eye) > 0.F) ^ in_[i].front_facing();
-      points_[i].normal = Normalize(Select(backwards, -face, face));
+      const Mask backwards = (Dot(face, points[i].to_eye) > 0.F) ^ in_[i].front_facing();
+      points[i].normal = Normalize(Select(backwards, -face, face));
     }
-    if (program_.normal_mapped) ApplyNormalMap();
+    for (int i = 0; surface_.shadowed && i < count_; ++i) {
+      points[i].unmapped_normal =
+          points[i].normal * SideOf(i, Dot(points[i].normal, points[i].to_eye));
+    }
+    if (program_.normal_mapped && map) ApplyNormalMap(map, scale, points);
 
     for (int i = 0; i < count_; ++i) {
-      SurfacePoint& point = points_[i];
+      SurfacePoint& point = points[i];
       const Float n_dot_v = Dot(point.normal, point.to_eye);
-      const Float side = Select(program_.faces ? in_[i].front_facing() : n_dot_v >= 0.F, 1.F, -1.F);
+      const Float side = SideOf(i, n_dot_v);
       point.normal = point.normal * side;
       point.n_dot_v = n_dot_v * side;
     }
   }
 
-  void ApplyNormalMap() {
-    SampleMap(material_.normal_map);
+  // 1 where the front is seen, and -1 where the back is.
+  RASTRUM_INLINE Float SideOf(int i, Float n_dot_v) const {
+    return Select(program_.faces ? in_[i].front_facing() : n_dot_v >= 0.F, 1.F, -1.F);
+  }
+
+  void ApplyNormalMap(const TextureMap& map, float scale, SurfacePoints points) {
+    const Vec4* texels = maps_.Sample(map);
     for (int i = 0; i < count_; ++i) {
-      const Vec3 normal = points_[i].normal;
-      const Vec4 tangent =
-          program_.tangent != kAbsent ? in_[i].Varying4(program_.tangent) : TangentFromMap(i);
+      const Vec3 normal = points[i].normal;
+      const Vec4 tangent = program_.tangent != kAbsent ? in_[i].Varying4(program_.tangent)
+                                                       : TangentFromMap(i, normal);
       const Vec3 along_u = Normalize(tangent.xyz());
-      const Vec3 bump = texels_[i].xyz() * 2.F - 1.F;
+      const Vec3 bump = texels[i].xyz() * 2.F - 1.F;
       const Vec3 sideways = along_u * bump.x + Cross(normal, along_u) * (tangent.w * bump.y);
-      points_[i].normal = Normalize(sideways * material_.normal_scale + normal * bump.z);
+      points[i].normal = Normalize(sideways * scale + normal * bump.z);
     }
   }
 
   // The direction in which u grows, from how u, v and the position change across the screen.
-  RASTRUM_INLINE Vec4 TangentFromMap(int i) const {
-    const Vec3 normal = points_[i].normal;
-    const TextureCoordinates& at = coordinates_[i];
+  RASTRUM_INLINE Vec4 TangentFromMap(int i, const Vec3& normal) const {
+    const TextureCoordinates& at = maps_.coordinates(i);
     const Vec3 along_x = in_[i].Ddx3(program_.position);
     const Vec3 along_y = in_[i].Ddy3(program_.position);
     const Float sign = Select(at.ddx.x * at.ddy.y < at.ddy.x * at.ddx.y, -1.F, 1.F);
@@ -200,6 +248,7 @@ class FragmentStage {
   }
 
   const SurfaceProgram& program_;
+  const Surface& surface_;
   const Material& material_;
   FragmentGroups& in_;
   const int count_;
@@ -207,10 +256,7 @@ class FragmentStage {
   std::array<SurfacePoint, kBatchGroups> points_;
   std::array<Float, kBatchGroups> alpha_;
 
-  const TextureMap* located_ = nullptr;
-  std::array<TextureCoordinates, kBatchGroups> coordinates_;
-  TexelLookup lookup_;
-  std::array<Vec4, kBatchGroups> texels_;
+  MapReader maps_;
 };
 
 }  // namespace

@@ -21,8 +21,11 @@ struct TextureCoordinates {
   Vec2 uv, ddx, ddy;
 };
 
-// Sample() in two steps, for up to kBatchGroups groups at once. That is about twice as fast, and
-// textures of one size can share the first step. Both steps need a texture.
+// Sample() for up to kBatchGroups groups at once. It needs a texture.
+void Sample(const Texture& texture, const Sampler& sampler,
+            std::span<const TextureCoordinates> groups, Vec4* colors);
+
+// Sample() in two steps, without anisotropy. Textures of one size can share the first.
 class TexelLookup {
  public:
   // The first of two neighbouring texels in each of two rows, and the weights of the others.

@@ -120,6 +120,9 @@ RASTRUM_INLINE int StoreChosen(Int value, Mask chosen, int32_t* destination) {
   return count;
 }
 
+// A 15-bit weight as MixPairs() takes it.
+RASTRUM_INLINE Int InBothHalves(Int fraction) { return fraction | fraction << 16; }
+
 // table[index], for a table of sixteen.
 RASTRUM_INLINE Int LookUp(const int32_t* table, Int index) {
   Int result;
