@@ -11,9 +11,10 @@ int main() {
   const rastrum::Material material{
       .base_color_map = {rastrum::Texture(checks), {.magnify = rastrum::Filter::kNearest}},
       .roughness = 0.3F};
-  const rastrum::Lighting lighting{.lights = {{.intensity = 2.5F, .direction = {1, -1.5, -1}}},
-                                   .ambient = {.sky = glm::vec3(0.3F), .ground = glm::vec3(0.05F)},
-                                   .tone_map = rastrum::ToneMap::kNeutral};
+  const rastrum::Lighting lighting{
+      .lights = {{.intensity = 2.5F, .direction = {1, -1.5, -1}}},
+      .environment = {.map = rastrum::Environment::Studio(), .intensity = 0.3F},
+      .tone_map = rastrum::ToneMap::kNeutral};
 
   const std::vector<rastrum::Draw> draws{
       {.mesh = Torus(),

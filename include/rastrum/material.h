@@ -67,7 +67,7 @@ struct Material {
   TextureMap sheen_roughness_map{};  // in alpha
 
   // KHR_materials_transmission: thin glass, which tints what is behind it by the base colour. It
-  // shows only under Shading::kPbr, in a draw with Blend::kOver.
+  // shows only under Shading::kPbr, in a draw with Blend::kOver or kSorted.
   float transmission = 0;
   TextureMap transmission_map{};  // in red
 

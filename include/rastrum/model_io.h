@@ -36,6 +36,8 @@ struct LoadOptions {
   std::function<void(const std::string&)> on_warning{};
   // Hears once of each side file that is read, by its path with links resolved.
   std::function<void(const std::filesystem::path&)> on_side_file{};
+  // The name of one of a glTF file's material variants. If empty, the default materials are used.
+  std::string variant{};
 };
 
 // Both throw an Error that names the file, the place and the cause. They never return half a model.

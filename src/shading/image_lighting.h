@@ -30,6 +30,12 @@ RASTRUM_INLINE Value SpecularAlbedo(const Value& f0, Float f90, const LobeIntegr
   return (f0 * (1.F - lobe.grazing) + f90 * lobe.grazing) * (f0 * lobe.lost + (1.F - lobe.lost));
 }
 
+RASTRUM_INLINE Vec3 DielectricAlbedo(const Lobes& lobes, const SurfacePoint& point,
+                                     const LobeIntegrals& lobe) {
+  return lobes.plain_dielectric ? Vec3(SpecularAlbedo(Float(kDielectricF0), 1.F, lobe))
+                                : SpecularAlbedo(point.dielectric_f0, point.dielectric_f90, lobe);
+}
+
 // Sets each point's matte_light.
 inline void FindMatteLight(const EnvironmentUniforms& environment, SurfacePoints points) {
   const MainLight main = environment.main;
@@ -78,9 +84,7 @@ inline void AddEnvironment(const Surface& surface, const Lobes& lobes, SurfacePo
   for (size_t i = 0; i < points.size(); ++i) {
     SurfacePoint& point = points[i];
     const LobeIntegrals lobe = IntegralsOf(point);
-    Vec3 specular = lobes.plain_dielectric
-                        ? Vec3(SpecularAlbedo(Float(kDielectricF0), 1.F, lobe))
-                        : SpecularAlbedo(point.dielectric_f0, point.dielectric_f90, lobe);
+    Vec3 specular = DielectricAlbedo(lobes, point, lobe);
     Float matte = 1.F - (lobes.plain_dielectric ? specular.x : Largest(specular));
     if (lobes.metal) {
       specular = Mix(specular, SpecularAlbedo(point.base_color, 1.F, lobe), point.metallic);

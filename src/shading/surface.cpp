@@ -152,6 +152,8 @@ BoundShader BindSurface(const std::shared_ptr<const Surface>& surface, Shading s
   SurfaceProgram program{
       .surface = surface, .shading = shading, .faces = faces, .lobes = LobesOf(material)};
   ShaderLayout layout;
+  layout.transmits = shading == Shading::kPbr && material.transmission > 0 && draw.uses_alpha;
+  program.lobes.transmission = layout.transmits;
   const auto add = [&layout](int& place, int count) {
     if (place == SurfaceProgram::kAbsent)
       place = std::exchange(layout.varyings, layout.varyings + count);

@@ -81,6 +81,7 @@ class FragmentStage {
         AddMatteEnvironment(surface_, points());
       }
     }
+    if (program_.lobes.transmission) return WriteGlass();
     const ToneMap tone_map = surface_.tone_map;
     for (int i = 0; i < count_; ++i) {
       in_.SetColor(i, {ApplyToneMap(tone_map, points_[i].radiance), alpha_[i]});
@@ -111,6 +112,10 @@ class FragmentStage {
       Read(material_.glossiness_map, kWhite, [&](int i, const Vec4& value) {
         points_[i].roughness = Mix(1.F, points_[i].roughness, value.w);
       });
+    }
+    if (lobes.transmission) {
+      Read(material_.transmission_map, Color(material_.transmission),
+           [&](int i, const Vec4& value) { points_[i].transmission = Saturate(value.x); });
     }
     AddLights(surface_, lobes, points());
     AddEnvironment(surface_, lobes, points());
@@ -160,6 +165,21 @@ class FragmentStage {
          [&](int i, const Vec4& value) {
            points_[i].dielectric_f0 = Saturate(value.xyz()) * points_[i].dielectric_f90;
          });
+  }
+
+  // Alpha is the share of the pixel that the glass covers.
+  void WriteGlass() {
+    const bool covers = material_.alpha_mode != AlphaMode::kBlend;
+    for (int i = 0; i < count_; ++i) {
+      const SurfacePoint& point = points_[i];
+      const Float reflected = Largest(DielectricAlbedo(program_.lobes, point, IntegralsOf(point)));
+      const Vec3 passed =
+          point.base_color * (point.transmission * (1.F - point.metallic) * (1.F - reflected));
+      const Float alpha = covers ? 1.F : alpha_[i];
+      const Vec3 color = ApplyToneMap(surface_.tone_map, point.radiance, 1.F - Largest(passed));
+      in_.SetColor(i, {color * alpha, alpha});
+      in_.SetTransmittance(i, Mix(Vec3(1.F), passed, alpha));
+    }
   }
 
   void ShadeSheen() {

@@ -221,8 +221,20 @@ TEST(Gltf, ConvertsSpecularGlossiness) {
   EXPECT_EQ(plastic.roughness, 0.25);
   const Material metal =
       load(R"("diffuseFactor":[0,0,0,1],"specularGlossinessTexture":{"index":0})");
-  EXPECT_EQ(metal.base_color_map.texture.image()(1, 1), (Rgba8{255, 128, 0, 255}));
-  EXPECT_EQ(metal.metallic_roughness_map.texture.image()(1, 1), (Rgba8{255, 51, 255, 255}));
+  EXPECT_EQ(metal.ior, 0);
+  EXPECT_EQ(metal.specular_color_map.texture.image()(1, 1), (Rgba8{255, 128, 0, 204}));
+  EXPECT_EQ(metal.glossiness_map.texture, metal.specular_color_map.texture);
+}
+
+TEST(Gltf, ChoosesAVariantByName) {
+  GlbBuilder glb;
+  glb.Set("extensions", R"({"KHR_materials_variants":{"variants":[{"name":"a"},{"name":"b"}]}})");
+  glb.Set("materials", R"([{"name":"plain"},{"name":"other"}])");
+  glb.Primitive(R"("attributes":{"POSITION":0},"material":0,"extensions":)"
+                R"({"KHR_materials_variants":{"mappings":[{"material":1,"variants":[1]}]}})");
+  EXPECT_EQ(glb.Load({.variant = "a"}).materials.at(0).name, "plain");
+  EXPECT_EQ(glb.Load({.variant = "b"}).materials.at(0).name, "other");
+  EXPECT_ANY_THROW(glb.Load({.variant = "c"}));
 }
 
 TEST(Gltf, WarnsOnlyOfMissingTexturesThatAreUsed) {

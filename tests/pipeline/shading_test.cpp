@@ -428,7 +428,8 @@ class LitTriangle {
                                   random.Below(2) == 0 ? kInfinity : 3, 0.1F, 0.5F});
     }
     if (shading != Shading::kPbr && random.Below(2) == 0) {
-      lighting_.ambient = {random.InCube(0, 0.4), random.InCube(0, 0.4), random.InCube(-1, 1)};
+      surround_ = random.InCube(0, 0.4);
+      lighting_.environment.map = Environment::Uniform(surround_);
     }
     lighting_.tone_map = random.Below(2) == 0 ? ToneMap::kNone : ToneMap::kNeutral;
   }
@@ -524,9 +525,7 @@ class LitTriangle {
   }
 
   dvec3 Lit(const dvec3& position, const dvec3& n, const dvec3& base) const {
-    const AmbientLight& ambient = lighting_.ambient;
-    const double height = glm::dot(n, glm::normalize(dvec3(ambient.up)));
-    dvec3 color = base * glm::mix(dvec3(ambient.ground), dvec3(ambient.sky), 0.5 + height / 3);
+    dvec3 color = base * surround_;
     const auto brdf = shading_ == Shading::kPbr ? GltfBrdf : BlinnPhongBrdf;
     for (const Light& light : lighting_.lights) {
       const dvec3 l =
@@ -545,6 +544,7 @@ class LitTriangle {
   glm::dmat3 to_world_{1};
   Material material_;
   Lighting lighting_;
+  dvec3 surround_{0};
 };
 
 TEST(Lighting, EveryShadingEqualsItsFormula) {
@@ -570,7 +570,7 @@ Rgba8 PbrPixel(const MeshData& data, const Material& material, const Lighting& l
 }
 
 TEST(Lighting, WhiteSurfacesGiveBackEvenAmbientLightUnlessOccluded) {
-  const Lighting even{.ambient = {glm::vec3(0.8F), glm::vec3(0.8F)}};
+  const Lighting even{.environment = {Environment::Uniform(glm::vec3(0.8F))}};
   for (const float metallic : {0.F, 1.F}) {
     Material material{.metallic = metallic};
     const MeshData data{.positions = Stage::Corners()};

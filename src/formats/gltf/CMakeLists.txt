@@ -2,7 +2,7 @@ find_package(simdjson CONFIG REQUIRED)
 
 target_sources(rastrum_rastrum PRIVATE
   accessor.cpp asset.cpp gltf.cpp json.cpp materials.cpp motion.cpp nodes.cpp
-  primitive.cpp specular_glossiness.cpp uri.cpp)
+  primitive.cpp uri.cpp)
 target_link_libraries(rastrum_rastrum PRIVATE simdjson::simdjson)
 
 rastrum_optional(DRACO "Draco compression in glTF" PKG_CONFIG draco)

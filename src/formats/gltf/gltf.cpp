@@ -23,9 +23,15 @@ constexpr auto kExtensions = std::to_array<std::string_view>({
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
 });
@@ -57,7 +63,7 @@ std::vector<MeshPlan> PlanMeshes(Asset& asset, const AnimationGraph& graph,
     if (!shown[i]) continue;
     MeshPlan& plan = plans[i];
     for (const Json json : meshes[i]["primitives"].Items()) {
-      const MaterialReader::Use use = materials.UseMaterial(json["material"]);
+      const MaterialReader::Use use = materials.UseMaterialOf(json);
       Primitive primitive(asset, json, use.material, use.uv_sets);
       if (primitive.count() == 0) continue;
       plan.count = AddProduct(plan.count, 1, primitive.count());

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "core/portable_math.h"
-#include "formats/gltf/specular_glossiness.h"
+#include "formats/ascii.h"
 #include "formats/gltf/uri.h"
 
 namespace rastrum::gltf {
@@ -62,6 +62,20 @@ UvSets ChooseUvSets(const std::vector<size_t>& used) {
   return {used[0], other == used.end() ? 0 : *other};
 }
 
+std::optional<size_t> FindVariant(Asset& asset) {
+  const std::string& wanted = asset.context().options().variant;
+  if (wanted.empty()) return std::nullopt;
+  const auto variants = asset.root()["extensions"]["KHR_materials_variants"]["variants"].Items();
+  std::string names;
+  for (size_t i = 0; i < variants.size(); ++i) {
+    const std::string_view name = variants[i]["name"].String("");
+    if (name == wanted) return i;
+    names += (i == 0 ? "" : ", ") + Quoted(name);
+  }
+  asset.context().Fail(fmt::format("there is no variant {}: the file has {}", Quoted(wanted),
+                                   names.empty() ? "none" : names));
+}
+
 }  // namespace
 
 MaterialReader::MaterialReader(Asset& asset)
@@ -70,9 +84,19 @@ MaterialReader::MaterialReader(Asset& asset)
       textures_(asset.root()["textures"].Items()),
       samplers_(asset.root()["samplers"].Items()),
       images_(asset.root()["images"].Items()),
-      uses_(file_materials_.size() + 1) {}
+      uses_(file_materials_.size() + 1),
+      variant_(FindVariant(asset)) {}
 
-MaterialReader::Use MaterialReader::UseMaterial(Json index) {
+MaterialReader::Use MaterialReader::UseMaterialOf(Json primitive) {
+  Json index = primitive["material"];
+  if (variant_) {
+    for (const Json mapping :
+         primitive["extensions"]["KHR_materials_variants"]["mappings"].Items()) {
+      for (const Json variant : mapping["variants"].Items()) {
+        if (variant.Size() == *variant_) index = mapping["material"];
+      }
+    }
+  }
   const size_t i = index.OptionalIndex(file_materials_.size()).value_or(file_materials_.size());
   std::optional<Use>& use = uses_[i];
   // Reading an absent value gives every default.
@@ -97,10 +121,13 @@ MaterialReader::Use MaterialReader::Read(Json json) {
   if (gloss && !material.unlit) {
     material.base_color = gloss["diffuseFactor"].Vector(kWhite);
     ReadMap(gloss["diffuseTexture"], &Material::base_color_map, Encoding::kSrgb, sets);
-    ReadMap(gloss["specularGlossinessTexture"], &Material::metallic_roughness_map, Encoding::kSrgb,
-            sets);
-    specular_glossiness_.emplace_back(index, glm::vec4(gloss["specularFactor"].Vector(glm::vec3(1)),
-                                                       gloss["glossinessFactor"].Float(1)));
+    // With an infinite index of refraction, the specular colour is the reflectance.
+    material.ior = 0;
+    material.specular_color = gloss["specularFactor"].Vector(glm::vec3(1));
+    material.roughness = 1 - gloss["glossinessFactor"].Float(1);
+    for (const auto map : {&Material::specular_color_map, &Material::glossiness_map}) {
+      ReadMap(gloss["specularGlossinessTexture"], map, Encoding::kSrgb, sets);
+    }
   } else {
     const Json pbr = json["pbrMetallicRoughness"];
     material.base_color = pbr["baseColorFactor"].Vector(kWhite);
@@ -120,6 +147,7 @@ MaterialReader::Use MaterialReader::Read(Json json) {
     ReadMap(json["normalTexture"], &Material::normal_map, Encoding::kLinear, sets);
     ReadMap(json["occlusionTexture"], &Material::occlusion_map, Encoding::kLinear, sets);
     ReadMap(json["emissiveTexture"], &Material::emissive_map, Encoding::kSrgb, sets);
+    if (!gloss) ReadExtensions(extensions, sets);
   }
 
   const UvSets uv_sets = ChooseUvSets(sets);
@@ -131,6 +159,42 @@ MaterialReader::Use MaterialReader::Read(Json json) {
     pending_.erase(pending_.begin() + static_cast<ptrdiff_t>(first_map + i));
   }
   return {index, uv_sets};
+}
+
+void MaterialReader::ReadExtensions(Json extensions, std::vector<size_t>& sets) {
+  Material& material = materials_.back();
+  const auto read_color = [&](Json info, TextureMap Material::*map) {
+    ReadMap(info, map, Encoding::kSrgb, sets);
+  };
+  const auto read_data = [&](Json info, TextureMap Material::*map) {
+    ReadMap(info, map, Encoding::kLinear, sets);
+  };
+  material.ior = extensions["KHR_materials_ior"]["ior"].Float(1.5F);
+
+  const Json specular = extensions["KHR_materials_specular"];
+  material.specular = specular["specularFactor"].Float(1);
+  material.specular_color = specular["specularColorFactor"].Vector(glm::vec3(1));
+  read_data(specular["specularTexture"], &Material::specular_map);
+  read_color(specular["specularColorTexture"], &Material::specular_color_map);
+
+  const Json coat = extensions["KHR_materials_clearcoat"];
+  material.clearcoat = coat["clearcoatFactor"].Float(0);
+  material.clearcoat_roughness = coat["clearcoatRoughnessFactor"].Float(0);
+  material.clearcoat_normal_scale = coat["clearcoatNormalTexture"]["scale"].Float(1);
+  read_data(coat["clearcoatTexture"], &Material::clearcoat_map);
+  read_data(coat["clearcoatRoughnessTexture"], &Material::clearcoat_roughness_map);
+  read_data(coat["clearcoatNormalTexture"], &Material::clearcoat_normal_map);
+
+  const Json sheen = extensions["KHR_materials_sheen"];
+  material.sheen_color = sheen["sheenColorFactor"].Vector(glm::vec3(0));
+  material.sheen_roughness = sheen["sheenRoughnessFactor"].Float(0);
+  read_color(sheen["sheenColorTexture"], &Material::sheen_color_map);
+  // Alpha is linear either way, and this shares the texture with the colour.
+  read_color(sheen["sheenRoughnessTexture"], &Material::sheen_roughness_map);
+
+  const Json transmission = extensions["KHR_materials_transmission"];
+  material.transmission = transmission["transmissionFactor"].Float(0);
+  read_data(transmission["transmissionTexture"], &Material::transmission_map);
 }
 
 // Fills in all of the newest material's `map` but the texture and the set, which joins `sets`.
@@ -176,11 +240,6 @@ std::vector<Material> MaterialReader::Finish() {
   const std::vector<Texture> textures = asset_.context().LoadTextures(sources);
   for (size_t i = 0; i < textures.size(); ++i) {
     (materials_[pending_[i].material].*pending_[i].map).texture = textures[i];
-  }
-
-  SpecularGlossinessConverter converter(asset_.context());
-  for (const auto& [material, factors] : specular_glossiness_) {
-    converter.Convert(materials_[material], factors);
   }
   return std::move(materials_);
 }

@@ -20,8 +20,8 @@ class MaterialReader {
 
   explicit MaterialReader(Asset& asset);
 
-  // `index` is a primitive's "material". If it is absent, glTF's default material is used.
-  Use UseMaterial(Json index);
+  // The material for the chosen variant, or else the primitive's own, or else glTF's default.
+  Use UseMaterialOf(Json primitive);
   // The materials in the order of their first use, with their textures.
   std::vector<Material> Finish();
 
@@ -35,6 +35,7 @@ class MaterialReader {
   };
 
   Use Read(Json json);
+  void ReadExtensions(Json extensions, std::vector<size_t>& sets);
   void ReadMap(Json info, TextureMap Material::*map, Encoding encoding, std::vector<size_t>& sets);
   NamedBytes ImageBytes(size_t index);
 
@@ -46,7 +47,7 @@ class MaterialReader {
   std::vector<std::optional<Use>> uses_;  // of each material in the file, then of the default
   std::vector<Material> materials_;
   std::vector<PendingMap> pending_;
-  std::vector<std::pair<size_t, glm::vec4>> specular_glossiness_;  // a material and its factors
+  std::optional<size_t> variant_;
 };
 
 }  // namespace rastrum::gltf
