@@ -405,7 +405,9 @@ class MixedScene {
   Lighting lighting_{{{.intensity = 2, .direction = {-1, -2, -1}},
                       {.type = Light::Type::kPoint, .intensity = 9, .range = 5},
                       {.type = Light::Type::kSpot, .intensity = 30, .position = {0, 0, 4}}},
-                     {.sky = {0.2, 0.3, 0.4}},
+                     {Environment::Studio()},
+                     nullptr,
+                     1,
                      ToneMap::kNeutral};
 };
 
