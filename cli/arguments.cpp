@@ -418,6 +418,9 @@ Arguments ParseArguments(int argc, const char* const* argv) {
     throw Error("--output is required, as in: rastrum render MODEL -o picture.png");
   }
   if (!arguments.models.empty()) arguments.model = arguments.models.front();
+  if ((*explain || *view) && (arguments.all_cameras || arguments.views.size() > 1)) {
+    throw Error("explain and view look at one picture; choose one camera or view");
+  }
   if (arguments.command == RunExplain) CheckExplainArguments(arguments);
   arguments.words.assign(argv, argv + argc);
   arguments.given = GivenOptions(*view);

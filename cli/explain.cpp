@@ -43,9 +43,6 @@ void CheckExplainArguments(const Arguments& arguments) {
     throw Error(fmt::format("--pixel '{},{}': the picture runs from 0,0 to {},{}", at->x, at->y,
                             render.width - 1, render.height - 1));
   }
-  if (arguments.all_cameras || arguments.views.size() > 1) {
-    throw Error("explain looks at one picture; choose one camera or view");
-  }
   if (!arguments.output) return;
   const std::string extension = LowerCase(fs::path(*arguments.output).extension().string());
   if (*arguments.output == "-" ? arguments.pixel.has_value()

@@ -25,9 +25,9 @@ class Viewing {
   void ResetCamera();
 
   bool playing() const { return playing_; }
+  // Without animations, these three do nothing. Time goes round at either end.
   void TogglePlaying();
   void NextAnimation();
-  // Goes round at either end. Without animations these three do nothing.
   void Advance(double seconds);
 
   const Image& Draw();

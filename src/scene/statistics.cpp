@@ -62,11 +62,12 @@ FrameStatistics MeasureFrame(const PreparedScene& scene, const Camera& camera,
   add(Stage::kCull, "cull", counts.in_view,
       fmt::format("{} in clusters that are out of view", counts.submitted - counts.in_view));
   add(Stage::kVertex, "vertex", counts.in_view,
-      fmt::format("{} vertices, in groups of {}", counts.vertices, kLanes));
+      fmt::format("{} vertices, each cluster's rounded up to a multiple of {}", counts.vertices,
+                  kLanes));
   add(Stage::kClip, "clip", counts.after_clipping,
       fmt::format("{} cut into pieces, {} clipped away", counts.cut, counts.clipped_away));
   add(Stage::kAssemble, "assemble", counts.assembled,
-      fmt::format("{} face away, {} hold no sample", counts.back_faces,
+      fmt::format("{} face away, {} hold no sample of the picture", counts.back_faces,
                   counts.after_clipping - counts.back_faces - counts.assembled));
   add(Stage::kBin, "bin", counts.assembled,
       fmt::format("{} entries in {} tiles, up to {} in one",

@@ -6,9 +6,8 @@ import subprocess
 import time
 import unittest
 from pathlib import Path
-from typing import Any
 
-from harness import GLOBE, HOSTILE, CommandTest, skip_without
+from harness import GLOBE, HOSTILE, CommandTest, Json, skip_without
 
 
 class Browser:
@@ -26,7 +25,7 @@ class Browser:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        self.events: list[Any] = []
+        self.events: list[Json] = []
         self.session: dict[str, str] = {}
         target = self.call("Target.createTarget", url="about:blank")["targetId"]
         self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)
@@ -38,7 +37,7 @@ class Browser:
         self.call("Browser.close")
         self.process.communicate()
 
-    def call(self, method: str, **params: Any) -> Any:
+    def call(self, method: str, **params: Json) -> Json:
         assert self.process.stdin and self.process.stdout
         request = {"id": 1, "method": method, "params": params, **self.session}
         self.process.stdin.write(json.dumps(request).encode() + b"\0")
@@ -52,16 +51,18 @@ class Browser:
                 return message["result"]
             self.events.append(message)
 
-    def evaluate(self, expression: str) -> Any:
+    def evaluate(self, expression: str) -> Json:
         reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
         return reply["result"].get("value")
 
-    def each(self, selector: str, value: str = "e.textContent") -> Any:
+    def each(self, selector: str, value: str = "e.textContent") -> Json:
         return self.evaluate(f"[...document.querySelectorAll('{selector}')].map(e => {value})")
 
     def open(self, page: Path) -> None:
         self.call("Page.navigate", url=page.as_uri())
-        while not self.evaluate("location.protocol == 'file:' && document.readyState == 'complete'"):
+        while not self.evaluate(
+            "location.protocol == 'file:' && document.readyState == 'complete'"
+        ):
             time.sleep(0.05)
 
     def click(self, picture: int, x: int, y: int) -> None:
@@ -109,7 +110,9 @@ class Report(CommandTest):
         browser = self.open_report(*options)
         self.assertEqual(len(browser.each("#stages tbody tr")), 8)
         self.assertEqual(browser.each("img", "e.naturalWidth"), [96] * 11)
-        for source, mode in zip(browser.each("img", "e.src"), browser.each("figure code"), strict=True):
+        for source, mode in zip(
+            browser.each("img", "e.src"), browser.each("figure code"), strict=True
+        ):
             picture = self.rastrum("render", *options, *mode.split(), "-o", "-")
             self.assertEqual(base64.b64decode(source.split(",")[1]), picture, mode)
         for x, y in ((48, 30), (40, 25), (54, 38)):
@@ -127,7 +130,9 @@ class Report(CommandTest):
             browser.each("#title, #object, #material"),
             [name, f"Object 0 {HOSTILE}", f"Material 0 {HOSTILE}"],
         )
-        self.assertEqual(browser.evaluate("[typeof hacked, document.images.length]"), ["undefined", 11])
+        self.assertEqual(
+            browser.evaluate("[typeof hacked, document.images.length]"), ["undefined", 11]
+        )
         self.expect_no_errors_or_requests(browser)
 
 

@@ -227,7 +227,7 @@ TEST(MeasureFrame, CountsWhatEachStageLetsThrough) {
   }
   // The far square and the one aside go first, then the near one, then the turned and the tiny.
   EXPECT_EQ(counts, "20 cull 16 vertex 16 clip 14 assemble 10 bin 10 rasterize 6 shade 6 resolve ");
-  EXPECT_EQ(statistics.stages[3].note, "2 face away, 2 hold no sample");
+  EXPECT_EQ(statistics.stages[3].note, "2 face away, 2 hold no sample of the picture");
 }
 
 TEST(Diagram, ShowsWhatTheStagesFound) {

@@ -12,6 +12,8 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+Json = Any
+
 COMMAND = os.environ["RASTRUM_COMMAND"]
 GLOBE = str(Path(__file__).resolve().parents[2] / "samples" / "globe.glb")
 HOSTILE = '</script><img src=x onerror="window.hacked=1"><!--data-->\'\\\x1b[2J\u2028é'
@@ -50,7 +52,8 @@ def sail() -> str:
             "buffers": [
                 {
                     "byteLength": len(data),
-                    "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode(),
+                    "uri": "data:application/octet-stream;base64,"
+                    + base64.b64encode(data).decode(),
                 }
             ],
         }
@@ -73,5 +76,5 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         return result.stdout
 
-    def explain(self, x: int, y: int, *words: str) -> Any:
+    def explain(self, x: int, y: int, *words: str) -> Json:
         return json.loads(self.rastrum("explain", *words, f"--pixel={x},{y}", "--json"))
