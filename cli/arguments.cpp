@@ -53,6 +53,10 @@ class OptionGroup {
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   }
 
+  CLI::Option* AddFlag(Text name, Text help, bool& flag) {
+    return command_.add_flag(name, flag, help)->option_text(" ")->group(heading_);
+  }
+
   // An option that takes one of a few names.
   template <class T, class Target>
   void AddChoice(Text name, Text help, Target set,
@@ -99,6 +103,8 @@ void AddInputOptions(CLI::App& command, Arguments& arguments) {
               if (!std::filesystem::is_directory(text, ignored)) throw Error("no such folder");
               load.asset_root = text;
             });
+  group.Add("--variant", "NAME", "One of a glTF file's material variants",
+            [&](Text text) { load.variant = text; });
   const auto add_limit = [&group](Text name, Text what, uint64_t& limit) {
     group.Add(name, "N", fmt::format("Limit on {} (default: {})", what, limit),
               [&limit](Text text) { limit = ParseCount(text, 1); });
@@ -138,8 +144,11 @@ void AddPictureOptions(CLI::App& command, Arguments& arguments) {
             [&](Text text) {
               render.supersample = static_cast<int>(ParseCount(text, 1, kMaxSupersample));
             });
-  group.Add("--background", "COLOUR", "A name such as black, hex, or transparent (the default)",
-            [&](Text text) { render.background = ParseColor(text); });
+  group.Add("--background", "COLOUR", "A name, hex, environment, or transparent (the default)",
+            [&](Text text) {
+              render.show_environment = LowerCase(text) == "environment";
+              if (!render.show_environment) render.background = ParseColor(text);
+            });
   group.Add("--color", "COLOUR", "For geometry with no material or colours (default: blue-grey)",
             [&](Text text) { render.color = ParseColor(text); });
   group.AddChoice<Edges>("--edges", "Lines over the model, or alone; the value may be left out",
@@ -150,15 +159,35 @@ void AddPictureOptions(CLI::App& command, Arguments& arguments) {
   group.Add("--shading", modes.substr(1),
             "How surfaces are drawn, or a stage's view (default: pbr)",
             [&](Text text) { ShadingMode::Named(LowerCase(text)).ApplyTo(render); });
-  group.AddChoice<LightSource>("--lighting", "Studio lights, or the file's alone",
-                               [&](LightSource source) { render.lighting = source; },
-                               {{"studio", LightSource::kStudio}, {"file", LightSource::kScene}});
-  group.AddChoice<ToneMap>("--tonemap", "How bright light is compressed",
-                           [&](ToneMap tone_map) { render.tone_map = tone_map; },
-                           {{"neutral", ToneMap::kNeutral}, {"none", ToneMap::kNone}});
+  group.Add("--anisotropy", "N", "Keeps slanted textures sharp, up to 16 (default: 1)",
+            [&](Text text) { render.anisotropy = static_cast<int>(ParseCount(text, 1, 16)); });
   OptionGroup(command, "Options")
       .Add("--isa", "NAME", "The instruction set (default: the fastest); see 'rastrum version'",
            [&](Text text) { render.isa = IsaFromName(LowerCase(text)); });
+}
+
+void AddLightOptions(CLI::App& command, Arguments& arguments) {
+  RenderOptions& render = arguments.render;
+  OptionGroup group(command, "Light");
+  group.Add("--lighting", "studio|file|PANORAMA",
+            "Soft boxes (the default), the model's lights, or an .hdr or .exr file",
+            [&](Text text) {
+              const std::string name = LowerCase(text);
+              if (name == "file") render.lighting = LightSource::kScene;
+              if (name == "file" || name == "studio") return;
+              std::error_code ignored;
+              if (!std::filesystem::exists(text, ignored)) {
+                throw Error("expected studio, file, or an .hdr or .exr file that exists");
+              }
+              arguments.panorama = text;
+            });
+  group.AddFlag("--shadows", "Cast shadows, and a soft one on the floor", render.shadows);
+  group.AddFlag("--ambient-occlusion", "Darken creases and hollows", render.ambient_occlusion);
+  group.Add("--exposure", "FACTOR", "Multiplies all light (default: 1)",
+            [&](Text text) { render.exposure = static_cast<float>(ParseNumber(text, 1e-9, 1e9)); });
+  group.AddChoice<ToneMap>("--tonemap", "How bright light is compressed",
+                           [&](ToneMap tone_map) { render.tone_map = tone_map; },
+                           {{"neutral", ToneMap::kNeutral}, {"none", ToneMap::kNone}});
 }
 
 std::vector<std::string> ParseViews(Text text) {
@@ -191,7 +220,7 @@ void AddCameraOptions(CLI::App& command, Arguments& arguments) {
     if (framing.target == framing.eye) throw Error("must be apart from --eye");
   });
   add("--up", "AXIS", "Such as y, -z or X,Y,Z (default: z for STL and 3MF, otherwise y)",
-      [&](Text text) { framing.up = ParseDirection(text); });
+      [&](Text text) { arguments.render.up = framing.up = ParseDirection(text); });
   CLI::Option* views =
       add("--views", "NAME,...", "Of front, back, left, right, top, bottom and iso",
           [&](Text text) { arguments.views = ParseViews(text); })
@@ -208,10 +237,7 @@ void AddCameraOptions(CLI::App& command, Arguments& arguments) {
       [&](Text text) { framing.vertical_fov_degrees = ParseNumber(text, 0.001, 179.9); });
   add("--zoom", "FACTOR", "Magnifies the picture (default: 1)",
       [&](Text text) { framing.zoom = ParseNumber(text, 0.001, 100000); });
-  command.add_flag("--ortho", framing.orthographic, "Project orthographically")
-      ->option_text(" ")
-      ->group("Camera")
-      ->excludes(camera);
+  group.AddFlag("--ortho", "Project orthographically", framing.orthographic)->excludes(camera);
 }
 
 void AddGoldenOptions(CLI::App& compare, CLI::App& render, Arguments& arguments) {
@@ -390,6 +416,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
 
   for (CLI::App* command : {render, bench, explain, view}) {
     AddPictureOptions(*command, arguments);
+    AddLightOptions(*command, arguments);
     AddCameraOptions(*command, arguments);
     AddAnimationOptions(*command, arguments);
   }

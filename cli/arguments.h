@@ -48,6 +48,7 @@ struct Arguments {
   std::optional<std::string> output{};
   std::string output_format{};
   RenderOptions render{};
+  std::optional<std::string> panorama{};  // the file for render.environment
   // Unless one of these picks the file's cameras, the framing places one.
   std::optional<size_t> camera{};
   bool all_cameras = false;

@@ -34,8 +34,9 @@ void RunBench(const Arguments& arguments) {
   Output output = PlanOutput(arguments);
   Stopwatch stopwatch;
   const Scene scene = LoadInput(arguments, output.inputs);
+  const RenderOptions options = PlanOptions(arguments);
   const double load_ms = stopwatch.LapMilliseconds();
-  const Sequence sequence = PlanSequence(arguments, Prepare(scene, arguments.render));
+  const Sequence sequence = PlanSequence(arguments, Prepare(scene, options));
   const double prepare_ms = stopwatch.LapMilliseconds();
 
   std::vector<double> frame_ms;
@@ -46,13 +47,13 @@ void RunBench(const Arguments& arguments) {
       double best_ms = std::numeric_limits<double>::infinity();
       stopwatch.LapMilliseconds();
       for (uint64_t run = 0; run < arguments.repeat; ++run) {
-        Render(content.scene, camera, arguments.render, target);
+        Render(content.scene, camera, options, target);
         best_ms = std::min(best_ms, stopwatch.LapMilliseconds());
       }
       frame_ms.push_back(best_ms);
     }
   }
-  if (arguments.output) SaveSequence(sequence, arguments.render, output);
+  if (arguments.output) SaveSequence(sequence, options, output);
 
   if (arguments.json) {
     fmt::print(R"({{"load_ms": {}, "prepare_ms": {}, "frame_ms": [{}]}})"

@@ -7,6 +7,7 @@
 
 #include "input.h"
 #include "rastrum/error.h"
+#include "rastrum/image_io.h"
 
 namespace rastrum::cli {
 namespace {
@@ -51,8 +52,15 @@ Output PlanOutput(const Arguments& arguments) {
     throw Error("--output '-': standard output is a terminal; redirect it to a file or a pipe");
   }
   output.inputs.emplace_back(arguments.model == "-" ? "/dev/stdin" : arguments.model);
+  if (arguments.panorama) output.inputs.emplace_back(*arguments.panorama);
   CheckOutput(output);
   return output;
+}
+
+RenderOptions PlanOptions(const Arguments& arguments) {
+  RenderOptions options = arguments.render;
+  if (arguments.panorama) options.environment = Environment(LoadFloatImage(*arguments.panorama));
+  return options;
 }
 
 Sequence PlanSequence(const Arguments& arguments, const PreparedScene& scene) {

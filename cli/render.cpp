@@ -35,6 +35,7 @@ void RunRender(const Arguments& arguments) {
   if (IsBatch(arguments)) return RunBatch(arguments);
   Output output = PlanOutput(arguments);
   CheckReference(arguments);
+  RenderOptions options = PlanOptions(arguments);
   const Sequence sequence = PlanSequence(arguments, LoadInput(arguments, output.inputs));
   const GoldenArguments& golden = arguments.golden;
   if (golden.reference && sequence.frame_count() > 1) {
@@ -42,9 +43,8 @@ void RunRender(const Arguments& arguments) {
   }
   if (golden.diff) CheckOutput({.name = *golden.diff, .inputs = output.inputs});
 
-  if (arguments.output) Save(sequence, arguments.render, output);
+  if (arguments.output) Save(sequence, options, output);
   if (golden.reference) {
-    RenderOptions options = arguments.render;
     if (!arguments.output) options.on_warning = PrintWarning;
     const Sequence::Frame frame = sequence.At(0);
     CompareWithReference(arguments, RenderSheet(frame.scene, frame.cameras, options));

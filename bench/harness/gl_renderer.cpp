@@ -15,6 +15,7 @@
 
 #include "harness/gl_shaders.h"
 #include "rastrum/error.h"
+#include "rastrum/transform.h"
 
 namespace rastrum::bench {
 namespace {
@@ -50,6 +51,20 @@ std::vector<Color> Decoded(const Image& image) {
                  static_cast<float>(pixel.a) / 255);
   });
   return colors;
+}
+
+// One face of a cube map, in OpenGL's order, as Rastrum has filtered it.
+std::vector<Color> CubeFace(const Environment& environment, int face, int side, float roughness) {
+  glm::dvec3 ahead(0);
+  ahead[face / 2] = face % 2 == 0 ? 1 : -1;
+  const glm::dvec3 up = face / 2 == 1 ? glm::dvec3(0, 0, ahead.y) : glm::dvec3(0, -1, 0);
+  View view{LookAt({0, 0, 0}, ahead, up), Perspective(90, 1, 1, 2)};
+  view.view_to_clip[1][1] *= -1;
+  const Draw draw = EnvironmentBackground(
+      {.environment = {environment}, .exposure = 1 / kBrightestRadiance}, view, roughness);
+  Framebuffer target{.color = Image::Uninitialized(side, side)};
+  DrawFrame({&draw, 1}, target);
+  return Decoded(target.color);
 }
 
 void AttachShader(GLuint program, GLenum stage, const std::string& source) {
@@ -175,6 +190,25 @@ class GlRenderer::Resources {
     return name;
   }
 
+  GLuint Upload(const Environment& environment) {
+    constexpr int kSide = 256;
+    const GLuint name = Make(glGenTextures, glDeleteTextures);
+    glBindTexture(GL_TEXTURE_CUBE_MAP, name);
+    glTextureStorage2D(name, 6, GL_RGBA16, kSide, kSide);
+    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+      glTextureParameteri(name, axis, GL_CLAMP_TO_EDGE);
+    for (int level = 0; level < 6; ++level) {
+      const int side = kSide >> level;
+      for (int face = 0; face < 6; ++face) {
+        glTextureSubImage3D(
+            name, level, 0, 0, face, side, side, 1, GL_RGBA, GL_FLOAT,
+            CubeFace(environment, face, side, static_cast<float>(level) / 5).data());
+      }
+    }
+    return name;
+  }
+
   void Attach(GLuint framebuffer, GLenum attachment, GLenum format, int width, int height,
               int samples) {
     const GLuint buffer = Make(glCreateRenderbuffers, glDeleteRenderbuffers);
@@ -208,6 +242,14 @@ struct GlRenderer::Call {
       samplers.push_back(resources.Upload(map.sampler));
     }
     UploadGeometry(part.mesh.data(), resources);
+    const Skinning& skin = part.skin;
+    if (skin.joint_matrices.empty()) return;
+    resources.Feed(program, "joints",
+                   std::vector<glm::vec4>(skin.joints.begin(), skin.joints.end()));
+    resources.Feed(program, "weights", skin.weights);
+    glProgramUniformMatrix4fv(program, glGetUniformLocation(program, "joint_matrices"),
+                              static_cast<GLsizei>(skin.joint_matrices.size()), GL_FALSE,
+                              &skin.joint_matrices[0][0].x);
   }
 
   void UploadGeometry(const MeshData& mesh, Resources& resources) {
@@ -308,6 +350,8 @@ GlRenderer::GlRenderer(const Workload& workload, int width, int height, GlTuning
     calls_.emplace_back(part, workload.view, WriteShaders(part, workload, tuning.encode_in_shader),
                         *resources_);
   }
+  if (workload.environment) environment_ = resources_->Upload(workload.environment);
+  if (workload.shadowed) PrepareShadowMap(workload);
   glEnable(GL_FRAMEBUFFER_SRGB);
   glDisable(GL_DITHER);
   SetEnabled(GL_MULTISAMPLE, samples > 1);
@@ -323,7 +367,35 @@ GlRenderer::GlRenderer(const Workload& workload, int width, int height, GlTuning
 
 GlRenderer::~GlRenderer() = default;
 
+void GlRenderer::PrepareShadowMap(const Workload& workload) {
+  shadow_map_ = resources_->Make(glGenTextures, glDeleteTextures);
+  glBindTexture(GL_TEXTURE_2D, shadow_map_);
+  glTextureStorage2D(shadow_map_, 1, GL_DEPTH_COMPONENT32F, kShadowMapSide, kShadowMapSide);
+  glTextureParameteri(shadow_map_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTextureParameteri(shadow_map_, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  shadow_framebuffer_ = resources_->Make(glCreateFramebuffers, glDeleteFramebuffers);
+  glNamedFramebufferTexture(shadow_framebuffer_, GL_DEPTH_ATTACHMENT, shadow_map_, 0);
+  const Workload from_light{.view = ShadowView(workload)};
+  for (const Part& part : workload.parts) {
+    const Part caster{.mesh = part.mesh, .instances = part.instances, .skin = part.skin};
+    shadow_calls_.emplace_back(caster, from_light.view, WriteShaders(caster, from_light, false),
+                               *resources_);
+  }
+}
+
+void GlRenderer::DrawShadowMap() {
+  glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_);
+  glViewport(0, 0, kShadowMapSide, kShadowMapSide);
+  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_TRUE);
+  glClear(GL_DEPTH_BUFFER_BIT);
+  for (const Call& call : shadow_calls_) call.Run();
+}
+
 void GlRenderer::DrawFrame() {
+  if (!shadow_calls_.empty()) DrawShadowMap();
+  glBindTextureUnit(kShadowUnit, shadow_map_);
+  glBindTextureUnit(kEnvironmentUnit, environment_);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
   glViewport(0, 0, pixels_.width(), pixels_.height());
   SetEnabled(GL_DEPTH_TEST, depth_test_);

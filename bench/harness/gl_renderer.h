@@ -35,8 +35,15 @@ class GlRenderer {
   class Resources;
   struct Call;
 
+  void PrepareShadowMap(const Workload& workload);
+  void DrawShadowMap();
+
   std::unique_ptr<Resources> resources_;
   std::vector<Call> calls_;
+  std::vector<Call> shadow_calls_;
+  unsigned shadow_framebuffer_ = 0;
+  unsigned shadow_map_ = 0;
+  unsigned environment_ = 0;
   unsigned framebuffer_ = 0;
   unsigned resolved_ = 0;  // the same, unless that has several samples
   bool depth_test_;

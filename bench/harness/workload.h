@@ -9,9 +9,17 @@
 #include <vector>
 
 #include "rastrum/pipeline.h"
+#include "rastrum/shadows.h"
 #include "rastrum/surface_shader.h"
 
 namespace rastrum::bench {
+
+// Four joints for each vertex, which move it anew in every frame.
+struct Skinning {
+  std::vector<glm::uvec4> joints{};
+  std::vector<glm::vec4> weights{};
+  std::vector<glm::mat4> joint_matrices{};  // rotations and translations; empty for no skin
+};
 
 // One draw. The material's alpha mode and sidedness decide blending and culling.
 struct Part {
@@ -20,16 +28,22 @@ struct Part {
   std::optional<Shading> shading{};
   Material material{};
   std::vector<glm::dmat4> instances{glm::dmat4(1)};
+  Skinning skin{};
 };
 
 struct Workload {
   std::vector<Part> parts{};
   View view{};                  // in perspective if anything is lit
   std::vector<Light> lights{};  // directional and point lights of unlimited range
+  Environment environment{};    // for kPbr
+  // If set, the first light, a directional one, draws a shadow map of this box in every frame.
+  std::optional<ShadowBounds> shadowed{};
   bool depth_test = true;
   Encoding encoding = Encoding::kSrgb;
   int samples = 1;
 };
+
+inline constexpr int kShadowMapSide = 2048;
 
 // The clear colour, as it is stored.
 inline constexpr Rgba8 kBackground{32, 36, 44, 255};

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/portable_math.h"
 #include "harness/patterns.h"
 #include "harness/shapes.h"
 #include "harness/staging.h"
@@ -86,6 +87,46 @@ Workload Pbr(const WorkloadOptions& options) {
                              .color = {1, 0.7F, 0.4F},
                              .intensity = 4,
                              .position = {0.5, 0.3, 2.2}});
+  return workload;
+}
+
+Workload ImageBasedLight(const WorkloadOptions& options) {
+  Workload workload = Pbr(options);
+  workload.lights = {};
+  workload.environment = Environment::Studio();
+  return workload;
+}
+
+Workload Shadows(const WorkloadOptions& options) {
+  Random random(options.seed);
+  MeshData floor;
+  AddWall(floor, {-5, -4, -1.5}, {10, 0, 0}, {0, 8, 0}, 1);
+  floor.normals.assign(floor.positions.size(), {0, 0, 1});
+  Workload workload = Stage({Plastic(DenseKnot(options.scale / 20, random)), Plastic(floor)},
+                            options.aspect(), {0, 0, 1});
+  workload.shadowed = {{-5, -4, -1.5}, {5, 4, 1.5}};
+  return workload;
+}
+
+// A knot that a row of joints twists around the x axis.
+Workload Skinned(const WorkloadOptions& options) {
+  constexpr int kJoints = 32;
+  Random random(options.seed);
+  Part knot = Plastic(DenseKnot(options.scale / 20, random));
+  for (int joint = 0; joint < kJoints; ++joint) {
+    const double sine = portable::SinDegrees(joint - kJoints / 2.0);
+    const double cosine = portable::CosDegrees(joint - kJoints / 2.0);
+    knot.skin.joint_matrices.emplace_back(glm::mat3(1, 0, 0, 0, cosine, sine, 0, -sine, cosine));
+  }
+  for (const glm::vec3& position : knot.mesh.data().positions) {
+    const float place = std::clamp(position.x / 8 + 0.5F, 0.F, 0.999F) * (kJoints - 3);
+    const float t = place - std::floor(place);
+    knot.skin.joints.push_back(glm::uvec4(0, 1, 2, 3) + static_cast<unsigned>(place));
+    knot.skin.weights.push_back(glm::vec4(1 - t, 2 - t, 1 + t, t) / 4.F);
+  }
+  Workload workload = Stage({std::move(knot)}, options.aspect());
+  // The twist takes it out of the tight depth range of its rest pose.
+  workload.view.view_to_clip = Perspective(30, options.aspect(), 2, 50);
   return workload;
 }
 
@@ -187,6 +228,9 @@ std::vector<Recipe> GeneratedWorkloads() {
           {"instances", Instances},
           {"lines", Lines},
           {"points", Points},
+          {.name = "ibl", .make = ImageBasedLight, .extra = true},
+          {.name = "shadows", .make = Shadows, .extra = true},
+          {.name = "skinning", .make = Skinned, .extra = true},
           {.name = "shuffled", .make = ShuffledMesh, .extra = true},
           {.name = "slivers", .make = Slivers, .extra = true}};
 }

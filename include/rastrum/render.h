@@ -17,8 +17,8 @@
 namespace rastrum {
 
 enum class LightSource {
-  kStudio,  // key, fill, rim and ambient lights that follow the camera
-  kScene,   // Scene::lights and nothing else
+  kStudio,  // soft boxes that follow the camera, unless there is an environment
+  kScene,   // Scene::lights, and the environment if there is one
 };
 
 // Vertices in one place count as one, and lines that the model hides are not drawn.
@@ -59,9 +59,16 @@ struct RenderOptions {
   // In sRGB. For objects with neither a material nor vertex colours, and for Edges::kWireframe.
   std::optional<Color> color{};
   LightSource lighting = LightSource::kStudio;
+  Environment environment{};      // stands still, with its top towards `up`
+  bool show_environment = false;  // or the studio, in place of the background colour
+  bool shadows = false;           // from every light, and a soft one on a floor under the scene
+  bool ambient_occlusion = false;
+  std::optional<glm::dvec3> up{};  // for the environment and the floor; Scene::up if unset
+  float exposure = 1;              // multiplies all light
   ToneMap tone_map = ToneMap::kNeutral;
   std::optional<float> point_size{};  // in pixels; suits each mesh's density if unset
   float line_width = 1;
+  int anisotropy = 1;        // the least that every texture gets; see Sampler
   std::optional<Isa> isa{};  // the fastest if unset
   // If set, hears in one line why a picture is empty or has no light.
   std::function<void(const std::string&)> on_warning{};

@@ -70,7 +70,8 @@ void CheckFile(const fs::path& file, const Output& output) {
   if (fs::is_directory(file, ignored)) Refuse(file.string(), "is a folder");
   for (const fs::path& input : output.inputs) {
     if (fs::equivalent(file, input, ignored)) {
-      Refuse(file.string(), "is the input, or one of its textures or other side files");
+      Refuse(file.string(),
+             "is the input, or one of the textures or other side files that are read");
     }
   }
 }

@@ -64,7 +64,8 @@ std::optional<std::string> DiagnosePicture(const PreparedScene::State& scene,
   const bool needs_light = options.shading != Shading::kUnlit &&
                            std::any_of(scene.materials.begin(), scene.materials.end(),
                                        [](const Material& material) { return !material.unlit; });
-  if (needs_light && options.lighting == LightSource::kScene && scene.scene.lights.empty()) {
+  if (needs_light && options.lighting == LightSource::kScene && scene.scene.lights.empty() &&
+      !options.environment) {
     return "the model has no lights of its own, so its surfaces are black unless they glow";
   }
   if (options.color && !scene.plain_material && options.edges != Edges::kWireframe) {

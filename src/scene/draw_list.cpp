@@ -4,7 +4,9 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "rastrum/shadows.h"
 #include "scene/lights.h"
+#include "scene/turning.h"
 #include "scene/view.h"
 
 namespace rastrum {
@@ -24,39 +26,86 @@ Color InkColor(const RenderOptions& options) {
   return paper.a > 0.5F && glm::dot(paper, {0.3F, 0.6F, 0.1F, 0}) < 0.4F ? kLight : kDark;
 }
 
+std::vector<Material> MaterialsOf(const PreparedScene::State& scene, const RenderOptions& options) {
+  std::vector<Material> materials = scene.materials;
+  if (options.color && scene.plain_material) {
+    Material& plain = materials[*scene.plain_material];
+    plain.base_color = SrgbToLinear(*options.color);
+    if (plain.base_color.a < 1) plain.alpha_mode = AlphaMode::kBlend;
+  }
+  for (Material& material : materials) {
+    for (const auto map : kMaterialMaps) {
+      int& anisotropy = (material.*map).sampler.anisotropy;
+      anisotropy = std::max(anisotropy, options.anisotropy);
+    }
+  }
+  return materials;
+}
+
+ShadowBounds BoundsInUnitSpace(const PreparedScene::State& scene) {
+  const Bounds bounds = scene.bounds.value_or(Bounds{});
+  return {scene.unit_space.Point(bounds.min), scene.unit_space.Point(bounds.max)};
+}
+
+// How far the floor's shadow reaches beyond the scene, in diagonals.
+constexpr double kFloorMargin = 1.5;
+
 class DrawListBuilder {
  public:
   DrawListBuilder(const PreparedScene::State& scene, const Camera& camera,
-                  const RenderOptions& options)
+                  const RenderOptions& options, const Lighting& lighting)
       : scene_(scene),
         options_(options),
-        view_(ViewOf(scene, camera, options.aspect())),
-        materials_(scene.materials) {
-    const Lighting lighting = LightingOf(scene, camera, options);
-    if (options.color && scene.plain_material) {
-      Material& plain = materials_[*scene.plain_material];
-      plain.base_color = SrgbToLinear(*options.color);
-      if (plain.base_color.a < 1) plain.alpha_mode = AlphaMode::kBlend;
-    }
+        view_(ViewOf(scene, camera, options.aspect(), options.shadows ? kFloorMargin : 0)),
+        materials_(MaterialsOf(scene, options)) {
+    list_.lighting = lighting;
     for (const Material& material : materials_) {
       shaders_.push_back(SurfaceShader(options.shading, material, lighting));
     }
   }
 
+  // What casts shadows.
+  std::vector<Draw> BuildOpaque() && {
+    AddSurfaces(false);
+    return std::move(list_.draws);
+  }
+
   DrawList Build() && {
     list_.draws.reserve(scene_.groups.size());
-    for (const bool blended : {false, true}) {
-      for (const ObjectGroup& group : scene_.groups) {
-        if (IsBlended(group) == blended) AddSurface(group);
-      }
-    }
+    if (options_.show_environment) AddScenery(EnvironmentBackground(list_.lighting, view_));
+    AddSurfaces(false);
+    if (options_.shadows && !scene_.groups.empty()) AddScenery(FloorShadow());
+    AddSurfaces(true);
     if (options_.edges != Edges::kNone) AddEdges();
     return std::move(list_);
   }
 
  private:
   bool IsBlended(const ObjectGroup& group) const {
-    return materials_[group.material].alpha_mode == AlphaMode::kBlend;
+    const Material& material = materials_[group.material];
+    const bool is_glass =
+        material.transmission > 0 && options_.shading == Shading::kPbr && !material.unlit;
+    return is_glass || material.alpha_mode == AlphaMode::kBlend;
+  }
+
+  void AddSurfaces(bool blended) {
+    for (const ObjectGroup& group : scene_.groups) {
+      if (IsBlended(group) == blended) AddSurface(group);
+    }
+  }
+
+  // Blending keeps it out of the ids.
+  void AddScenery(Draw draw) {
+    draw.state.blend = Blend::kOver;
+    list_.objects.insert(list_.objects.end(), draw.instances.size(), DrawList::kNoObject);
+    list_.draws.push_back(std::move(draw));
+  }
+
+  Draw FloorShadow() const {
+    const glm::dvec3 up = UprightAxes(options_.up.value_or(scene_.scene.up))[1];
+    const EnvironmentLight& sky = list_.lighting.environment;
+    return GroundShadow(list_.draws, BoundsInUnitSpace(scene_), view_,
+                        {.up = up, .to_light = sky.map ? glm::dvec3(sky.main_direction()) : up});
   }
 
   void Add(const ObjectGroup& group, Draw draw) {
@@ -132,7 +181,7 @@ class DrawListBuilder {
   const PreparedScene::State& scene_;
   const RenderOptions& options_;
   const View view_;
-  std::vector<Material> materials_;
+  const std::vector<Material> materials_;
   std::vector<Shader> shaders_;
   const Shader invisible_ = PlainShader(kTransparent);
   DrawList list_;
@@ -142,7 +191,21 @@ class DrawListBuilder {
 
 DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
                        const RenderOptions& options) {
-  return DrawListBuilder(scene, camera, options).Build();
+  Lighting lighting = LightingOf(scene, camera, options);
+  if ((options.shadows || options.ambient_occlusion) && !scene.groups.empty()) {
+    const std::vector<Draw> opaque = DrawListBuilder(scene, camera, options, {}).BuildOpaque();
+    const ShadowBounds bounds = BoundsInUnitSpace(scene);
+    if (options.shadows) AddShadows(opaque, bounds, lighting);
+    if (options.ambient_occlusion) {
+      lighting.ambient_occlusion = AmbientOcclusion(opaque, bounds, options.width, options.height);
+    }
+  }
+  return BuildDrawList(scene, camera, options, lighting);
+}
+
+DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
+                       const RenderOptions& options, const Lighting& lighting) {
+  return DrawListBuilder(scene, camera, options, lighting).Build();
 }
 
 }  // namespace rastrum

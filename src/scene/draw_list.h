@@ -15,9 +15,17 @@ struct DrawList {
   std::vector<Draw> draws;
   // The index in Scene::objects of each instance, through all the draws.
   std::vector<size_t> objects;
+  Lighting lighting;  // with its shadows and occlusion
+
+  // Stands for the environment and the floor.
+  static constexpr size_t kNoObject = -1;
 };
 
 DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
                        const RenderOptions& options);
+
+// With the lighting of an earlier list.
+DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
+                       const RenderOptions& options, const Lighting& lighting);
 
 }  // namespace rastrum

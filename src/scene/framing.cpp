@@ -34,12 +34,7 @@ glm::dvec3 UnitVector(const glm::dvec3& v, const char* message_if_none) {
 }
 
 Orientation FrontView(const Scene& scene, const Framing& framing) {
-  const glm::dvec3 up =
-      UnitVector(framing.up.value_or(scene.up), "the up direction must be finite and not zero");
-  const glm::dvec3 rough_right =
-      std::abs(up.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, -up.x, 0);
-  const glm::dvec3 back = glm::normalize(glm::cross(rough_right, up));
-  return {glm::cross(up, back), up, back};
+  return UprightAxes(framing.up.value_or(scene.up));
 }
 
 Orientation Orbit(const Orientation& front, const glm::dvec2& angles) {
@@ -207,6 +202,14 @@ void Zoom(Camera& camera, double zoom) {
 }
 
 }  // namespace
+
+glm::dmat3 UprightAxes(const glm::dvec3& up) {
+  const glm::dvec3 top = UnitVector(up, "the up direction must be finite and not zero");
+  const glm::dvec3 rough_right =
+      std::abs(top.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, -top.x, 0);
+  const glm::dvec3 back = glm::normalize(glm::cross(rough_right, top));
+  return {glm::cross(top, back), top, back};
+}
 
 Framing WithAngles(const PreparedScene& scene, Framing framing) {
   if (framing.eye) return framing;

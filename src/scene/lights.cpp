@@ -6,15 +6,11 @@
 #include <glm/mat3x3.hpp>
 #include <limits>
 
+#include "rastrum/error.h"
+#include "scene/turning.h"
+
 namespace rastrum {
 namespace {
-
-Lighting StudioLighting(const Camera& camera) {
-  const glm::dmat3 axes(camera.camera_to_world);
-  const glm::dmat3 rotation(glm::normalize(axes[0]), glm::normalize(axes[1]),
-                            glm::normalize(axes[2]));
-  return {.environment = {.map = Environment::Studio(), .rotation = rotation}};
-}
 
 float NearestFloat(double value) {
   constexpr double kLargest = std::numeric_limits<float>::max();
@@ -38,8 +34,19 @@ Lighting SceneLighting(const PreparedScene::State& scene) {
 
 Lighting LightingOf(const PreparedScene::State& scene, const Camera& camera,
                     const RenderOptions& options) {
-  Lighting lighting =
-      options.lighting == LightSource::kStudio ? StudioLighting(camera) : SceneLighting(scene);
+  if (!(options.exposure >= 0 && std::isfinite(options.exposure))) {
+    throw Error("the exposure must be finite and not negative");
+  }
+  Lighting lighting = options.lighting == LightSource::kScene ? SceneLighting(scene) : Lighting{};
+  if (options.environment) {
+    lighting.environment = {options.environment, UprightAxes(options.up.value_or(scene.scene.up))};
+  } else if (options.lighting == LightSource::kStudio) {
+    const glm::dmat3 axes(camera.camera_to_world);
+    lighting.environment = {
+        Environment::Studio(),
+        glm::mat3(glm::normalize(axes[0]), glm::normalize(axes[1]), glm::normalize(axes[2]))};
+  }
+  lighting.exposure = options.exposure;
   lighting.tone_map = options.tone_map;
   return lighting;
 }

@@ -10,6 +10,7 @@
 #include "scene/diagnosis.h"
 #include "scene/diagram.h"
 #include "scene/draw_list.h"
+#include "scene/lights.h"
 #include "scene/supersample.h"
 
 namespace rastrum {
@@ -40,7 +41,8 @@ void NumberByObject(std::span<int32_t> instances, std::span<const size_t> object
   });
 }
 
-void DrawInto(Framebuffer& target, const std::vector<Draw>& draws, const RenderOptions& options) {
+void DrawInto(Framebuffer& target, const std::vector<Draw>& draws,
+              const DrawsOfPiece& draws_of_piece, const RenderOptions& options) {
   if (options.supersample < 1 || options.supersample > kMaxSupersample) {
     throw Error(fmt::format("supersample must be from 1 to {}", kMaxSupersample));
   }
@@ -50,7 +52,7 @@ void DrawInto(Framebuffer& target, const std::vector<Draw>& draws, const RenderO
 
   // Depth and ids cannot be averaged, so they come from a frame of their own.
   Image color = std::exchange(target.color, {});
-  DrawSupersampled(draws, settings, options.supersample, color);
+  DrawSupersampled(draws_of_piece, settings, options.supersample, color);
   if (HasMoreThanColor(target)) DrawFrame(draws, target, settings);
   target.color = std::move(color);
 }
@@ -60,7 +62,8 @@ void DrawInto(Framebuffer& target, const std::vector<Draw>& draws, const RenderO
 PreparedScene Prepare(const Scene& scene, const RenderOptions& options) {
   CheckImageSize(options.width, options.height);
   PreparedScene prepared(scene);
-  Prepare(BuildDrawList(prepared.state(), Camera{}, options).draws);
+  const Lighting lighting = LightingOf(prepared.state(), Camera{}, options);
+  Prepare(BuildDrawList(prepared.state(), Camera{}, options, lighting).draws);
   return prepared;
 }
 
@@ -69,11 +72,18 @@ void Render(const PreparedScene& scene, const Camera& camera, const RenderOption
   CheckImageSize(options.width, options.height);
   const DrawList list = BuildDrawList(scene.state(), camera, options);
   SizeGrids(target, options.width, options.height);
+  const auto draws_of_piece = [&](const Rect& piece) {
+    if (!list.lighting.ambient_occlusion) return list.draws;
+    Lighting lighting = list.lighting;
+    lighting.ambient_occlusion = std::make_shared<const Grid<float>>(
+        Enlarged(*lighting.ambient_occlusion, piece, options.supersample));
+    return BuildDrawList(scene.state(), camera, options, lighting).draws;
+  };
   if (options.diagram == Diagram::kNone || target.color.empty()) {
-    DrawInto(target, list.draws, options);
+    DrawInto(target, list.draws, draws_of_piece, options);
   } else {
     target.color = {};
-    if (HasMoreThanColor(target)) DrawInto(target, list.draws, options);
+    if (HasMoreThanColor(target)) DrawInto(target, list.draws, draws_of_piece, options);
     target.color = DrawDiagram(scene, camera, options);
   }
   if (!target.instance.empty()) NumberByObject(target.instance.values(), list.objects);

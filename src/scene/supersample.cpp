@@ -67,26 +67,34 @@ void Shrink(const Image& fine, int factor, glm::ivec2 corner, Image& picture) {
 
 }  // namespace
 
-void DrawSupersampled(std::vector<Draw> draws, const FrameSettings& settings, int factor,
-                      Image& picture) {
-  for (Draw& draw : draws) {
-    for (float* size : {&draw.state.point_size, &draw.state.line_width}) {
-      *size = std::min(*size * static_cast<float>(factor), std::max(*size, kMaxPointSize));
+Grid<float> Enlarged(const Grid<float>& grid, const Rect& piece, int factor) {
+  auto large = Grid<float>::Uninitialized(piece.width * factor, piece.height * factor);
+  for (int y = 0; y < large.height(); ++y) {
+    for (int x = 0; x < piece.width; ++x) {
+      std::fill_n(&large(x * factor, y), factor, grid(piece.x + x, piece.y + y / factor));
     }
   }
+  return large;
+}
+
+void DrawSupersampled(const DrawsOfPiece& draws_of, const FrameSettings& settings, int factor,
+                      Image& picture) {
   const int step = kPieceSide / factor;
-  Framebuffer piece;
   for (int y = 0; y < picture.height(); y += step) {
     for (int x = 0; x < picture.width(); x += step) {
+      const Rect piece{x, y, std::min(step, picture.width() - x),
+                       std::min(step, picture.height() - y)};
+      std::vector<Draw> draws = draws_of(piece);
       for (Draw& draw : draws) {
         draw.state.viewport =
             Rect{-x * factor, -y * factor, picture.width() * factor, picture.height() * factor};
+        for (float* size : {&draw.state.point_size, &draw.state.line_width}) {
+          *size = std::min(*size * static_cast<float>(factor), std::max(*size, kMaxPointSize));
+        }
       }
-      piece.color = {};
-      piece.color = Image::Uninitialized(std::min(step, picture.width() - x) * factor,
-                                         std::min(step, picture.height() - y) * factor);
-      DrawFrame(draws, piece, settings);
-      Shrink(piece.color, factor, {x, y}, picture);
+      Framebuffer fine{.color = Image::Uninitialized(piece.width * factor, piece.height * factor)};
+      DrawFrame(draws, fine, settings);
+      Shrink(fine.color, factor, {x, y}, picture);
     }
   }
 }

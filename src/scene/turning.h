@@ -1,9 +1,14 @@
-// The parts of framing.cpp that a moving camera needs.
+// The parts of framing.cpp that moving cameras and lights need.
 #pragma once
+
+#include <glm/mat3x3.hpp>
 
 #include "rastrum/framing.h"
 
 namespace rastrum {
+
+// The columns point right, up and to the front. Throws if `up` is zero or not finite.
+glm::dmat3 UprightAxes(const glm::dvec3& up);
 
 // With the angles that FrameScene would choose, unless there is an eye.
 Framing WithAngles(const PreparedScene& scene, Framing framing);

@@ -12,18 +12,20 @@ namespace rastrum {
 namespace {
 
 // Distances in front of the camera that enclose the scene's bounds with room to spare.
-Interval SceneDepths(const PreparedScene::State& scene, const glm::dmat4& unit_to_view) {
+Interval SceneDepths(const PreparedScene::State& scene, const glm::dmat4& unit_to_view,
+                     double margin) {
   const glm::dvec3 forward(-unit_to_view[0].z, -unit_to_view[1].z, -unit_to_view[2].z);
   const double center = -unit_to_view[3].z;
   const glm::dvec3 size = scene.bounds.value_or(Bounds{}).size();
   const double radius = scene.unit_space.Length(glm::dot(glm::abs(forward), size)) / 2;
-  const double reach = radius + (1 + std::abs(center)) / 64;
+  const double reach =
+      radius + margin * scene.unit_space.Length(glm::length(size)) + (1 + std::abs(center)) / 64;
   return {center - reach, center + reach};
 }
 
 }  // namespace
 
-View ViewOf(const PreparedScene::State& scene, const Camera& camera, double aspect) {
+View ViewOf(const PreparedScene::State& scene, const Camera& camera, double aspect, double margin) {
   const UnitSpace& space = scene.unit_space;
   glm::dmat4 camera_to_unit = camera.camera_to_world;
   camera_to_unit[3] = {space.Point(camera.camera_to_world[3]), 1};
@@ -32,7 +34,7 @@ View ViewOf(const PreparedScene::State& scene, const Camera& camera, double aspe
 
   // Depth is a reversed float, so a very close near plane costs no precision.
   constexpr double kMinNearOverFar = 1.0 / (1 << 20);
-  const Interval depths = SceneDepths(scene, unit_to_view);
+  const Interval depths = SceneDepths(scene, unit_to_view, margin);
   const double fitted_far = depths.max > 0 ? depths.max : 1;
   const bool is_orthographic = camera.orthographic_height.has_value();
   const double fitted_near =

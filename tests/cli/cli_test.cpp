@@ -49,6 +49,12 @@ TEST_F(Command, OptionsMeanWhatTheLibrarysDo) {
       {"--size 90x40 --background '#369'", {90, 40, {0.2F, 0.4F, 0.6F, 1}}},
       {"--edges --size 99", {.width = 99, .height = 99, .edges = Edges::kFeature}},
       {"--edges wireframe --color red", {.edges = Edges::kWireframe, .color = kRed}},
+      {"--shadows --ambient-occlusion --exposure 2 --anisotropy 8 --background environment",
+       {.show_environment = true,
+        .shadows = true,
+        .ambient_occlusion = true,
+        .exposure = 2,
+        .anisotropy = 8}},
       {"--size 33 --background Black", {33, 33, kBlack}},
       {"--shading blinn-phong --tonemap none",
        {.shading = Shading::kBlinnPhong, .tone_map = ToneMap::kNone}},
@@ -174,6 +180,21 @@ TEST_F(Turntable, LeavesNothingAfterAFailureOrAnInterruption) {
   EXPECT_EQ(Files(), before);
 }
 
+TEST_F(Command, LightsWithAPanoramaThatStandsUpright) {
+  FloatImage panorama(64, 32, kGreen);
+  std::fill(panorama.Row(0), panorama.Row(16), kBlue);
+  SaveImage(panorama, Path("sky.exr"));
+  const Image picture = Picture(
+      "t.obj --up z --elevation 5 --fov 90 --lighting sky.exr --background environment --tonemap "
+      "none --color white");
+  EXPECT_EQ(picture(0, 0), (Rgba8{0, 0, 255, 255}));
+  EXPECT_EQ(picture(0, 511), (Rgba8{0, 255, 0, 255}));
+  ExpectRefusal("render t.obj --lighting sky.exr -o sky.exr", "is the input");
+  ExpectRefusal("render t.obj --lighting globe.glb -o out.exr", "globe.glb");
+  ASSERT_EQ(Run("render t.obj -o out.exr --background red").status, 0);
+  EXPECT_EQ(LoadFloatImage(Path("out.exr"))(0, 0), kRed);
+}
+
 TEST_F(Command, BenchTimesEachView) {
   EXPECT_THAT(Run("bench cameras.gltf --camera all --repeat 2 --json").out,
               MatchesRegex(R"(\{"load_ms": [0-9.e-]+, "prepare_ms": [0-9.e-]+, )"
@@ -190,6 +211,8 @@ TEST_F(Command, RefusesBadOptionsBeforeReadingTheModel) {
                                    "--size 1x2x3",
                                    "--size 1.5",
                                    "--samples 2",
+                                   "--exposure -1",
+                                   "--anisotropy 17",
                                    "--color blurple",
                                    "--edges=some",
                                    "--views front,side",

@@ -104,6 +104,46 @@ TEST(Render, SupersamplesInPiecesWithoutSeams) {
   EXPECT_EQ(fine.instance(2399, 7), 1);
 }
 
+TEST(Render, ShowsWhatIsBehindGlass) {
+  const Scene scene{.objects = {{Square(), Placed({0, 0, 1}), 0}, {Square(), glm::dmat4(1), 1}},
+                    .materials = {{.roughness = 0, .transmission = 1}, Unlit(kRed)}};
+  const Rgba8 pixel = Middle(Render(scene, CameraAt({0, 0, 3}), Small()));
+  EXPECT_GT(pixel.r, 240);
+  EXPECT_LT(pixel.g, 100);
+}
+
+TEST(Render, CastsAFloorShadowIntoTheAlpha) {
+  const Scene scene{.objects = {{Box()}}};
+  const Camera camera = FrameScene(scene, 1, {.zoom = 0.6});
+  Framebuffer frame{.color = Image(1, 1), .instance = Grid<int32_t>(1, 1)};
+  Render(scene, camera, {.width = 64, .height = 64, .shadows = true}, frame);
+  const Image plain = Render(scene, camera, Small());
+  EXPECT_GT(CoveredPixels(frame.color), CoveredPixels(plain) + 100);
+  for (size_t i = 0; i < plain.values().size(); ++i) {
+    if (plain.values()[i].a > 0) continue;
+    ASSERT_EQ(frame.color.values()[i].r, 0);
+    ASSERT_EQ(frame.instance.values()[i], 0);
+  }
+}
+
+TEST(Render, KeepsOcclusionInPlaceWhenSupersampling) {
+  const Scene scene{.objects = {{Box()}, {Square(), Placed({0, 0, 2}, 4)}}};
+  const auto darkening = [&](int supersample) {
+    RenderOptions options{.width = 128, .height = 128, .supersample = supersample};
+    const Image open = Render(scene, options);
+    options.ambient_occlusion = true;
+    const Image occluded = Render(scene, options);
+    std::vector<int> levels(open.values().size());
+    for (size_t i = 0; i < levels.size(); ++i)
+      levels[i] = open.values()[i].g - occluded.values()[i].g;
+    return levels;
+  };
+  const std::vector<int> plain = darkening(1);
+  const auto darkest = std::max_element(plain.begin(), plain.end());
+  EXPECT_GT(*darkest, 10);
+  EXPECT_NEAR(darkening(2)[darkest - plain.begin()], *darkest, *darkest / 3.0);
+}
+
 TEST(Render, KeepsTheBackgroundsBytes) {
   for (int level = 0; level < 256; ++level) {
     const auto byte = static_cast<uint8_t>(level);
