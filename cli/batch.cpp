@@ -59,7 +59,7 @@ void RunBatch(const Arguments& arguments) {
   std::map<Status, size_t> counts;
   BatchOptions options = arguments.batch;
   options.load = arguments.load;
-  options.render = arguments.render;
+  options.render = PlanOptions(arguments);
   Arguments one = arguments;
   options.plan_sequence = [&one](const PreparedScene& scene, const std::filesystem::path& input) {
     one.model = input.string();
