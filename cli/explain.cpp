@@ -58,7 +58,7 @@ void RunExplain(const Arguments& arguments) {
   std::vector<fs::path> inputs{arguments.model};
   const Sequence::Frame frame = PlanSequence(arguments, LoadInput(arguments, inputs)).At(0);
   const Camera& camera = frame.cameras.front();
-  RenderOptions options = arguments.render;
+  RenderOptions options = PlanOptions(arguments);
   options.on_warning = PrintWarning;
   if (arguments.output) {
     const std::string title = fs::path(ModelName(arguments)).filename().string();

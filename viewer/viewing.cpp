@@ -58,7 +58,7 @@ Viewing::Viewing(const cli::Arguments& arguments)
       animations_(Animations(model_.scene())),
       frame_(cli::PlanSequence(arguments, model_).At(0)),
       first_orbit_(OrbitOf(frame_, arguments.framing)),
-      options_(arguments.render) {
+      options_(cli::PlanOptions(arguments)) {
   if (arguments.output) CheckOutput({.name = *arguments.output, .inputs = inputs_});
   if (!arguments.animation && !arguments.motion.seconds) return;
   animation_ = FindAnimation(model_.scene(), arguments.animation.value_or("0"));

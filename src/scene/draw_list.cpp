@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "rastrum/shadows.h"
 #include "scene/lights.h"
@@ -206,6 +207,18 @@ DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
 DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
                        const RenderOptions& options, const Lighting& lighting) {
   return DrawListBuilder(scene, camera, options, lighting).Build();
+}
+
+void RemoveScenery(DrawList& list) {
+  std::vector<Draw> kept;
+  size_t instance = 0;
+  for (Draw& draw : list.draws) {
+    const size_t first = std::exchange(instance, instance + draw.instances.size());
+    if (first < instance && list.objects[first] != DrawList::kNoObject)
+      kept.push_back(std::move(draw));
+  }
+  list.draws = std::move(kept);
+  std::erase(list.objects, DrawList::kNoObject);
 }
 
 }  // namespace rastrum

@@ -28,4 +28,7 @@ DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
 DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
                        const RenderOptions& options, const Lighting& lighting);
 
+// Leaves only the draws of objects.
+void RemoveScenery(DrawList& list);
+
 }  // namespace rastrum

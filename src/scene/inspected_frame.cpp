@@ -10,6 +10,7 @@ InspectedFrame::InspectedFrame(const PreparedScene& scene, const Camera& camera,
   const DefaultFloatEnvironment environment;
   CheckImageSize(options.width, options.height);
   list_ = BuildDrawList(scene.state(), camera, options);
+  RemoveScenery(list_);
   target_.color = Image::Uninitialized(options.width, options.height);
   target_.depth = Grid<float>::Uninitialized(options.width, options.height);
   plan_ = PlanFrame(list_.draws, target_, settings_);
