@@ -1,6 +1,3 @@
-find_package(meshoptimizer CONFIG REQUIRED)
-target_link_libraries(rastrum_rastrum PRIVATE meshoptimizer::meshoptimizer)
-
 target_sources(rastrum_rastrum PRIVATE
   animation.cpp
   animation_deform.cpp

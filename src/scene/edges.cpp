@@ -1,8 +1,7 @@
 #include "scene/edges.h"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <numeric>
@@ -22,6 +21,27 @@ struct Welded {
   std::vector<glm::vec3> positions;
 };
 
+// Gives equal cells one number, in order of first appearance. Returns how many there are.
+size_t NumberCells(std::span<const glm::ivec3> cells, std::span<uint32_t> numbers) {
+  constexpr uint32_t kFree = UINT32_MAX;
+  std::vector<uint32_t> firsts(std::bit_ceil(2 * cells.size() + 2), kFree);
+  const int shift = std::countl_zero(uint64_t{firsts.size() - 1});
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < cells.size(); ++i) {
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      hash = (std::rotl(hash, 29) ^ static_cast<uint32_t>(cells[i][axis])) * 0x9E3779B97F4A7C15;
+    }
+    size_t slot = hash >> shift;
+    while (firsts[slot] != kFree && cells[firsts[slot]] != cells[i]) {
+      slot = (slot + 1) & (firsts.size() - 1);
+    }
+    if (firsts[slot] == kFree) firsts[slot] = i;
+    numbers[i] = firsts[slot] == i ? count++ : numbers[firsts[slot]];
+  }
+  return count;
+}
+
 // The two sides of a seam often differ in their last bits, so places are compared on a fine grid.
 Welded Weld(std::span<const glm::vec3> positions, const Bounds& bounds) {
   const glm::dvec3 size = bounds.size();
@@ -33,9 +53,7 @@ Welded Weld(std::span<const glm::vec3> positions, const Bounds& bounds) {
     return glm::dot(cell, cell) < 0x1p60 ? glm::ivec3(cell) : glm::ivec3(-1);
   });
   Welded welded{std::vector<uint32_t>(positions.size()), {}};
-  welded.positions.resize(meshopt_generateVertexRemap(welded.numbers.data(), nullptr, cells.size(),
-                                                      cells.data(), cells.size(),
-                                                      sizeof(glm::ivec3)));
+  welded.positions.resize(NumberCells(cells, welded.numbers));
   for (size_t i = 0; i < positions.size(); ++i) welded.positions[welded.numbers[i]] = positions[i];
   return welded;
 }
