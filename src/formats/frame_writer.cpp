@@ -40,10 +40,15 @@ FrameWriter::FrameWriter(OutputFile& file, std::string format, size_t frame_coun
 }
 
 void FrameWriter::Add(Image picture) {
+  if (format_ == "raw") {
+    file_.Write(std::as_bytes(picture.values()));
+    if (++frames_written_ == frame_count_) Finish();
+    return;
+  }
   const size_t pixels = picture.values().size();
   waiting_.push_back(std::move(picture));
   const bool is_last = frames_written_ + waiting_.size() == frame_count_;
-  const bool is_full = format_ == "raw" || std::cmp_greater_equal(waiting_.size(), ThreadCount()) ||
+  const bool is_full = std::cmp_greater_equal(waiting_.size(), ThreadCount()) ||
                        waiting_.size() * pixels >= kMostWaitingPixels;
   if (is_last || is_full) WriteWaiting();
   if (is_last) Finish();
@@ -57,9 +62,7 @@ std::vector<std::byte> FrameWriter::Encode(const Image& picture, size_t frame) c
   if (is_animated_webp()) {
     return image::EncodeWebpFrame(picture, Duration(frame, 1000 / fps_), frame == 0);
   }
-  if (format_ != "raw") return EncodeImage(picture, format_);
-  const std::span<const std::byte> bytes = std::as_bytes(picture.values());
-  return {bytes.begin(), bytes.end()};
+  return EncodeImage(picture, format_);
 } catch (const Error& error) {
   throw Error(fmt::format("{}: {}", file_.name(), error.what()));
 }

@@ -90,6 +90,12 @@ TEST_F(Batch, NamesStayText) {
                                      "{view}\"\n\xE9-obj/top.png"));
 }
 
+TEST_F(Batch, NoNameLeadsOutOfTheOutputFolder) {
+  Write("in/...obj", kTriangle);
+  Render("in/...obj -o 'out/{name}/picture.png'");
+  EXPECT_THAT(Written(), ElementsAre("...obj/picture.png"));
+}
+
 TEST_F(Batch, RefusesBeforeAnyWork) {
   ExpectRefusal("render in -o 'out/{name}.png'", "in/a.obj and in/deep/er/a.glb would both");
   ExpectRefusal("render in -o one.png", "put {path}");

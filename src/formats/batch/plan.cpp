@@ -32,9 +32,11 @@ class Planner {
 
   void Add(const fs::path& input, fs::path below_root, std::string problem = "") {
     BatchItem item{input, output_, std::move(problem)};
-    item.output.fields["{name}"] = below_root.stem().string();
     item.output.fields["{ext}"] = below_root.extension().string().erase(0, 1);
-    item.output.fields["{path}"] = below_root.replace_extension().string();
+    // Without its extension, "...obj" would name the folder above.
+    if (below_root.stem() != "." && below_root.stem() != "..") below_root.replace_extension();
+    item.output.fields["{name}"] = below_root.filename().string();
+    item.output.fields["{path}"] = below_root.string();
     if (!item.problem.empty() || Claim(item)) items_.push_back(std::move(item));
   }
 
