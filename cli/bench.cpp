@@ -1,5 +1,6 @@
 // rastrum bench: how long loading, preparing and each view take.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>

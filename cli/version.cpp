@@ -2,6 +2,7 @@
 #include "rastrum/version.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "commands.h"
 #include "rastrum/isa.h"

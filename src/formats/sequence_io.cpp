@@ -1,6 +1,7 @@
 #include "rastrum/sequence_io.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>

@@ -38,7 +38,8 @@
 #include <hwy/highway.h>
 
 // clang-format off
-#define RASTRUM_SIMD_BEGIN HWY_BEFORE_NAMESPACE(); namespace rastrum::RASTRUM_ISA {
+// The pragmas come last, since g++ 15 drops what follows one in the same macro.
+#define RASTRUM_SIMD_BEGIN namespace rastrum::RASTRUM_ISA { HWY_BEFORE_NAMESPACE();
 #define RASTRUM_SIMD_END } HWY_AFTER_NAMESPACE();
 
 // For small functions that take or return wide values, which would otherwise pass through memory.

@@ -1,6 +1,7 @@
 // Fills in report.html. Names from the model reach the page only as JSON, which its script shows as
 // text; all that is written as HTML here is our own.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

@@ -1,5 +1,6 @@
 // A pixel's explanation for a terminal.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <iterator>
