@@ -3,12 +3,14 @@
 
 A page's samples run in order, in a new folder that holds a stand-in for each model that they name:
 
-    sh      the commands that start with `rastrum`, `build/rastrum` or `scripts/run`
+    sh      the commands that start with `rastrum`, `build/rastrum` or `scripts/run`, but for
+            `view`, which needs a display; a pipe to the next line ends in `wc`
     cpp     as a program if it has main(), otherwise as the body of a function that sees
             tests/manual/given.h; built with the manual's own find_package() sample
     python  as one script a page, if --python names an interpreter that has the package
 
-A line `<!-- not run: REASON -->` before a sample leaves it out.
+A line `<!-- not run: REASON -->` before a sample leaves it out. The lessons quote programs of their
+own, which tests/lessons checks.
 """
 
 import argparse
@@ -26,12 +28,13 @@ GIVEN = ROOT / "tests/manual"
 STAND_INS = {
     ".glb": GIVEN / "stand_in.gltf",
     ".gltf": GIVEN / "stand_in.gltf",
+    ".hdr": GIVEN / "stand_in.hdr",
     ".obj": ROOT / "fuzz/seeds/obj/tetrahedron.obj",
     ".ply": ROOT / "fuzz/seeds/ply/text.ply",
     ".stl": ROOT / "fuzz/seeds/stl/text.stl",
 }
 FENCE = re.compile(r"^(<!-- not run: .*? -->\n+)?```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
-COMMAND = re.compile(r"^(?:build/rastrum|scripts/run|rastrum) (.*)", re.MULTILINE)
+COMMAND = re.compile(r"^(?:build/rastrum|scripts/run|rastrum) (?!view )(.*)", re.MULTILINE)
 INCLUDE = re.compile(r"^#include .*$", re.MULTILINE)
 FILE_NAME = re.compile(r"(?<![\w/.{}*-])\w[\w/-]*\.\w+")
 
@@ -91,14 +94,16 @@ def place_stand_ins(samples: list[Sample], folder: Path) -> None:
             shutil.copy(STAND_INS[path.suffix], path)
 
 
-def commands_of(samples: list[Sample], page: Path, app: Path, python: str | None) -> list[list[str]]:
+def commands_of(
+    samples: list[Sample], page: Path, app: Path, python: str | None
+) -> list[list[str]]:
     commands = []
     for index, sample in enumerate(samples):
         if sample.page == page and sample.language == "cpp":
             commands.append([str(app), str(index)])
         if sample.page == page and sample.language == "sh":
-            for arguments in COMMAND.findall(sample.code.replace("\\\n", " ")):
-                commands.append(["bash", "-o", "pipefail", "-c", f"rastrum {arguments}"])
+            lines = COMMAND.findall(sample.code.replace("\\\n", " ").replace("|\n", "| wc -c\n"))
+            commands += [["bash", "-o", "pipefail", "-c", f"rastrum {line}"] for line in lines]
     script = "\n".join(s.code for s in samples if s.page == page and s.language == "python")
     if script and python:
         commands.append([python, "-c", script])
@@ -113,7 +118,7 @@ def main() -> int:
     prefix = arguments.prefix.resolve()
     os.environ["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
-    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     # The lessons quote parts of programs, which tests/lessons runs whole.
     pages = [page for page in pages if page.parent != ROOT / "docs/lessons"]
     samples = [sample for page in pages for sample in read_samples(page)]

@@ -4,6 +4,7 @@
 #include <rastrum/rastrum.h>
 
 #include <cstdlib>
+#include <iostream>
 #include <vector>
 
 namespace given {
@@ -15,5 +16,11 @@ inline const std::vector<glm::vec3> normals(3, {0, 0, 1});
 inline const std::vector<uint32_t> indices{0, 1, 2};
 inline const Material material;
 inline const Lighting lighting;
+inline const View view{LookAt({0, 0, 4}, {0, 0, 0}), Perspective(40, 1, 0.1, 100)};
+inline std::vector<Draw> draws;
+
+inline const PreparedScene scene = LoadModel("samples/globe.glb");
+inline const Camera camera = FrameScene(scene, 1);
+inline const RenderOptions options;
 
 }  // namespace given
