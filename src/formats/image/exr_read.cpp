@@ -19,7 +19,7 @@ void* Find(const char* name) {
   static void* const kLibrary = dlopen(RASTRUM_OPENEXR_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
   void* function = kLibrary != nullptr ? dlsym(kLibrary, name) : nullptr;
   if (function == nullptr) {
-    throw Error("reading EXR needs " RASTRUM_OPENEXR_LIBRARY ", which is not installed");
+    throw Error("reading EXR needs " RASTRUM_OPENEXR_LIBRARY ": install the libopenexr package");
   }
   return function;
 }
@@ -76,10 +76,12 @@ FloatImage ReadExr(const std::filesystem::path& path, uint64_t max_pixels) {
 
 #else
 
+#include "formats/missing_library.h"
+
 namespace rastrum::image {
 
 FloatImage ReadExr(const std::filesystem::path& /*path*/, uint64_t /*max_pixels*/) {
-  throw Error("this build cannot read EXR: it was made without OpenEXR");
+  throw Error(MissingLibrary("reading EXR", "libopenexr-dev"));
 }
 
 }  // namespace rastrum::image
