@@ -35,7 +35,7 @@ class Batch : public Command {
     std::set<std::string> names;
     for (const fs::path& file : Files()) {
       const std::string name = file.lexically_relative(Path("out")).string();
-      if (!name.starts_with("..") && !fs::is_directory(file)) names.insert(name);
+      if (!name.starts_with("../") && !fs::is_directory(file)) names.insert(name);
     }
     return names;
   }
