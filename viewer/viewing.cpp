@@ -120,6 +120,8 @@ Camera Viewing::CurrentCamera() const {
 }
 
 const Image& Viewing::Draw() {
+  // As --up in the printed command, it also sets where the floor and the sky are.
+  options_.up = orbit_ ? orbit_->framing().up : arguments_.render.up;
   const auto start = std::chrono::steady_clock::now();
   Render(frame_.scene, CurrentCamera(), options_, picture_);
   frame_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -195,7 +195,9 @@ class DiagramPainter {
     size_t instance = 0;
     for (Draw& draw : list.draws) {
       const std::optional<size_t> index = scene.objects[list.objects[instance]].material;
-      const Material material = index ? scene.materials[*index] : Material{};
+      Material material = index ? scene.materials[*index] : Material{};
+      int& anisotropy = material.base_color_map.sampler.anisotropy;
+      anisotropy = std::max(anisotropy, options_.anisotropy);
       instance += draw.instances.size();
       draw.shader = Shader::Vectorized(
           SurfaceValueProgram::kLayout,

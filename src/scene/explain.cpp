@@ -16,19 +16,21 @@
 namespace rastrum {
 namespace {
 
-void AddTexture(const TracedFragment& traced, const TextureMap& map, ExplainedFragment& out) {
+void AddTexture(const TracedFragment& traced, TextureMap map, int anisotropy,
+                ExplainedFragment& out) {
   const Attributes has = traced.draw->mesh.attributes();
   const int set = map && map.uv_set != 0 ? 1 : 0;
   const auto& [uv, ddx, ddy] = traced.uv_sets[set];
   if (set == 0 ? has.uv0 : has.uv1) out.uv = uv;
   if (!map) return;
+  map.sampler.anisotropy = std::max(map.sampler.anisotropy, anisotropy);
   out.mip_level = RASTRUM_FOR_ISA(SupportedIsas().back(), MipLevelOfOne)(
       map.texture, map.sampler, map.uv_transform * glm::vec3(ddx, 0),
       map.uv_transform * glm::vec3(ddy, 0));
 }
 
 std::vector<ExplainedFragment> Trace(const PreparedScene& prepared, const InspectedFrame& frame,
-                                     glm::ivec2 pixel) {
+                                     glm::ivec2 pixel, int anisotropy) {
   const Scene& scene = prepared.scene();
   const double unit = prepared.state().unit_space.Length(1);
   std::vector<ExplainedFragment> fragments;
@@ -43,7 +45,7 @@ std::vector<ExplainedFragment> Trace(const PreparedScene& prepared, const Inspec
     AddTexture(
         traced,
         fragment.material ? scene.materials[*fragment.material].base_color_map : TextureMap{},
-        fragment);
+        anisotropy, fragment);
 
     const bool is_perspective = traced.draw->view.view_to_clip[3][3] == 0;
     for (size_t i = 0; i < fragment.vertices.size(); ++i) {
@@ -75,7 +77,7 @@ void AddClippedAway(const PreparedScene& scene, const Camera& camera, const Rend
   };
   const auto depth_of = [](const glm::dvec4& clip) { return (1 - clip.z / clip.w) / 2; };
   const InspectedFrame frame(scene, unlimited, options);
-  for (ExplainedFragment& fragment : Trace(scene, frame, explanation.pixel)) {
+  for (ExplainedFragment& fragment : Trace(scene, frame, explanation.pixel, options.anisotropy)) {
     const double depth = depth_of(to_clip({0, 0, -fragment.distance}));
     if ((depth >= 0 && depth <= 1) || known.contains({fragment.object, fragment.primitive})) {
       continue;
@@ -93,7 +95,7 @@ void AddClippedAway(const PreparedScene& scene, const Camera& camera, const Rend
   }
 }
 
-std::string Summarize(const PixelExplanation& explanation) {
+std::string Summarize(const PixelExplanation& explanation, const RenderOptions& options) {
   const std::vector<ExplainedFragment>& fragments = explanation.fragments;
   const auto count = [&fragments](Outcome outcome) {
     return std::ranges::count(fragments, outcome, &ExplainedFragment::outcome);
@@ -101,9 +103,11 @@ std::string Summarize(const PixelExplanation& explanation) {
   const auto some = [](ptrdiff_t number, const char* kind) {
     return fmt::format("{} {} primitive{}", number, kind, number == 1 ? "" : "s");
   };
-  if (fragments.empty()) return "It shows the background: no primitive covers it.";
+  std::string summary =
+      fmt::format("It shows the {}{}", options.show_environment ? "environment" : "background",
+                  options.shadows ? " and any shadow on the floor" : "");
+  if (fragments.empty()) return summary + ": no primitive covers it.";
 
-  std::string summary = "It shows the background";
   const auto visible = std::ranges::find(fragments, Outcome::kVisible, &ExplainedFragment::outcome);
   const bool has_visible = visible != fragments.end();
   if (has_visible) {
@@ -148,13 +152,13 @@ PixelExplanation ExplainPixel(const PreparedScene& scene, const Camera& camera, 
   PixelExplanation explanation{.pixel = {x, y},
                                .color = Render(scene, camera, options)(x, y),
                                .samples = frame.SampleOffsets(),
-                               .fragments = Trace(scene, frame, {x, y})};
+                               .fragments = Trace(scene, frame, {x, y}, options.anisotropy)};
   for (glm::dvec2& sample : explanation.samples) sample += glm::dvec2(x, y) + 0.5;
   AddClippedAway(scene, camera, options, explanation);
   std::ranges::stable_sort(explanation.fragments, {}, [](const ExplainedFragment& fragment) {
     return std::pair(!fragment.covers_center, -fragment.depth);
   });
-  explanation.summary = Summarize(explanation);
+  explanation.summary = Summarize(explanation, options);
   return explanation;
 }
 

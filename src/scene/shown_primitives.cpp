@@ -23,6 +23,7 @@ RenderOptions GeometryOptions(const RenderOptions& options) {
   plain.shading = Shading::kUnlit;
   plain.point_size = options.point_size;
   plain.line_width = options.line_width;
+  plain.anisotropy = options.anisotropy;
   plain.isa = options.isa;
   return plain;
 }
@@ -74,7 +75,8 @@ ShownPrimitives FindShownPrimitives(const PreparedScene& scene, const Camera& ca
       if (ids.instance(x, y) == 0) continue;
       const int64_t id = IdOf(ids.instance(x, y) - 1, ids.primitive(x, y));
       if (pieces.empty() || IdOfPiece(pieces.front()) != id) {
-        pieces = std::ranges::equal_range(shown.pieces, id, {}, IdOfPiece);
+        pieces = {std::ranges::lower_bound(shown.pieces, id, {}, IdOfPiece),
+                  std::ranges::upper_bound(shown.pieces, id, {}, IdOfPiece)};
       }
       if (pieces.empty()) continue;
       const auto innermost = std::ranges::max_element(pieces, {}, [x, y](const auto& piece) {

@@ -97,25 +97,33 @@ RASTRUM_INLINE Float LevelOfDetail(const MipChain& chain, const Vec2& duv_dx, co
   return (linear + t * (1.F - t) * Polynomial(t, 0.42286531F, -0.159220072F)) * 0.5F;
 }
 
+struct TapRow {
+  Float count;
+  Vec2 step;
+};
+
+RASTRUM_INLINE TapRow RowOfTaps(const Vec2& ddx, const Vec2& ddy, glm::vec2 size, int anisotropy) {
+  const Float along_x = Dot(ddx * size, ddx * size);
+  const Float along_y = Dot(ddy * size, ddy * size);
+  const Float ratio = Sqrt(Max(along_x, along_y) / Max(Min(along_x, along_y), 1.F));
+  const Float count = Clamp(Floor(ratio + 0.9F), 1.F, static_cast<float>(std::min(anisotropy, 16)));
+  const Mask wide = along_x > along_y;
+  return {count, Vec2(Select(wide, ddx.x, ddy.x), Select(wide, ddx.y, ddy.y)) / count};
+}
+
 // Trilinear samples in a row along the longer side of the pixel's footprint, as OpenGL's
 // EXT_texture_filter_anisotropic describes. Each lane takes as many as it needs.
 void SampleAnisotropic(const Texture& texture, const Sampler& sampler,
                        std::span<const TextureCoordinates> groups, Vec4* colors) {
   const glm::vec2 size(texture.image().width(), texture.image().height());
-  const auto limit = static_cast<float>(std::min(sampler.anisotropy, 16));
   std::array<TextureCoordinates, kBatchGroups> taps;
   std::array<Float, kBatchGroups> counts;
   Float most = 1.F;
   for (size_t i = 0; i < groups.size(); ++i) {
     const TextureCoordinates& at = groups[i];
-    const Float along_x = Dot(at.ddx * size, at.ddx * size);
-    const Float along_y = Dot(at.ddy * size, at.ddy * size);
-    const Float ratio = Sqrt(Max(along_x, along_y) / Max(Min(along_x, along_y), 1.F));
-    counts[i] = Clamp(Floor(ratio + 0.9F), 1.F, limit);
-    most = Max(most, counts[i]);
-    const Mask wide = along_x > along_y;
-    const Vec2 step =
-        Vec2(Select(wide, at.ddx.x, at.ddy.x), Select(wide, at.ddx.y, at.ddy.y)) / counts[i];
+    const auto [count, step] = RowOfTaps(at.ddx, at.ddy, size, sampler.anisotropy);
+    counts[i] = count;
+    most = Max(most, count);
     taps[i] = {at.uv - step * ((counts[i] - 1.F) * 0.5F), step, step};
     colors[i] = kTransparent;
   }
@@ -215,7 +223,9 @@ Color SampleOne(const Texture& texture, const Sampler& sampler, glm::vec2 uv, gl
 Float MipLevel(const Texture& texture, const Sampler& sampler, const Vec2& duv_dx,
                const Vec2& duv_dy) {
   const MipChain& chain = texture.mip_chain();
-  const Float detail = LevelOfDetail(chain, duv_dx, duv_dy);
+  const glm::vec2 size(chain.width[0], chain.height[0]);
+  const Vec2 step = RowOfTaps(duv_dx, duv_dy, size, std::max(sampler.anisotropy, 1)).step;
+  const Float detail = LevelOfDetail(chain, step, step);
   return ToFloat(ChooseLevel(detail, sampler.mip, LastLevel(chain, sampler))) / float{kWholeTexel};
 }
 

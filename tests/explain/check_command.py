@@ -7,7 +7,11 @@ from harness import GLOBE, HOSTILE, CommandTest
 
 class ExplainCommand(CommandTest):
     def test_color_is_that_of_render(self) -> None:
-        for extra in (["--samples=1"], ["--supersample=2", "--edges=all"], ["--shading=overdraw"]):
+        for extra in (
+            ["--samples=1", "--shadows", "--background=environment"],
+            ["--supersample=2", "--edges=all"],
+            ["--shading=overdraw"],
+        ):
             options = [GLOBE, "--size=48", "--azimuth=70", *extra]
             picture = self.rastrum("render", *options, "-o", "-", "--output-format=raw")
             for x, y in ((0, 0), (24, 16), (20, 43)):

@@ -215,6 +215,18 @@ TEST(ExplainPixel, GivesTheMipLevel) {
   }
 }
 
+TEST(ExplainPixel, AnisotropyLowersTheMipLevel) {
+  Scene scene = TexturedSquare(32);
+  scene.objects[0].object_to_world[1][1] = 0.25;
+  RenderOptions options = Options(1, "mip-levels");
+  for (const auto& [anisotropy, level] : {std::pair(1, 3), {2, 2}, {16, 1}}) {
+    options.anisotropy = anisotropy;
+    const PixelExplanation why = ExplainPixel(scene, kCamera, 30, 31, options);
+    EXPECT_NEAR(why.fragments.at(0).mip_level.value_or(-1), level, 0.01);
+    EXPECT_EQ(why.color, kDiagramScale[level]);
+  }
+}
+
 TEST(MeasureFrame, CountsWhatEachStageLetsThrough) {
   Scene scene = Stack();
   scene.objects.push_back({Square(), Placed({50, 0, -2})});

@@ -13,7 +13,7 @@ RASTRUM_SIMD_BEGIN
 Vec4 Sample(const Texture& texture, const Sampler& sampler, const Vec2& uv, const Vec2& duv_dx,
             const Vec2& duv_dy);
 
-// The level that Sample() reads without anisotropy. A fraction means that it mixes two.
+// The level that Sample() reads. A fraction means that it mixes two.
 Float MipLevel(const Texture& texture, const Sampler& sampler, const Vec2& duv_dx,
                const Vec2& duv_dy);
 
