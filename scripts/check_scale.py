@@ -2,6 +2,7 @@
 """Checks a large batch, a killed and resumed one, and the memory of the largest picture."""
 
 import argparse
+import itertools
 import json
 import math
 import random
@@ -83,7 +84,8 @@ def check_batch(render: list[str], folder: Path) -> None:
     models, thumbs = folder / "models", folder / "thumbs"
     broken = write_models(models)
     output = ["-o", f"{thumbs}/{{path}}.png", "--json"]
-    _, small_peak = measure([*render, str(models / "0"), *output])
+    # A worker's heap takes some hundreds of files to settle, so the whole is held against a half.
+    _, half_peak = measure([*render, *(str(models / str(part)) for part in range(5)), *output])
     shutil.rmtree(thumbs)
     start = time.monotonic()
     result, peak = measure([*render, str(models), *output])
@@ -92,7 +94,7 @@ def check_batch(render: list[str], folder: Path) -> None:
     require(result.returncode == 1 and len(lines) == FILES, f"{FILES} files in {seconds:.1f} s")
     failed = {line["input"] for line in lines if line["status"] == "failed"}
     require(failed == broken, f"exactly the {len(broken)} broken files are reported")
-    require(peak < 1.5 * small_peak, f"peak {peak >> 20} MiB; {small_peak >> 20} MiB for a tenth")
+    require(peak < 1.2 * half_peak, f"peak {peak >> 20} MiB; {half_peak >> 20} MiB for half")
 
     def matches(model: str, picture: str) -> bool:
         single = subprocess.run([*render, model, "-o", "-"], capture_output=True, check=True)
@@ -105,8 +107,9 @@ def check_batch(render: list[str], folder: Path) -> None:
     shutil.rmtree(thumbs)
     resume = [*render, str(models), *output, "--skip-existing"]
     for _ in range(20):
-        with subprocess.Popen(resume, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
-            time.sleep(seconds / 30)
+        with subprocess.Popen(resume, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+            drawn = (line for line in run.stdout or () if b'"ok"' in line)
+            list(itertools.islice(drawn, 40))
             run.kill()
     left = {name: data for name, data in contents_of(thumbs).items() if name.suffix == ".png"}
     require(left.items() <= whole.items(), f"20 killed runs leave {len(left)} pictures, all whole")
