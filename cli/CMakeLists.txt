@@ -1,7 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 
-# The viewer shares these.
+# The viewer and the Python module share these.
 add_library(rastrum_commands STATIC
   arguments.cpp
   batch.cpp
@@ -12,6 +12,7 @@ add_library(rastrum_commands STATIC
   info.cpp
   input.cpp
   interruption.cpp
+  main.cpp
   manual.cpp
   plan.cpp
   progress.cpp
@@ -19,7 +20,7 @@ add_library(rastrum_commands STATIC
   values.cpp
   version.cpp
   view.cpp)
-add_executable(rastrum_cli main.cpp)
+add_executable(rastrum_cli entry.cpp)
 target_link_libraries(rastrum_cli PRIVATE rastrum_commands)
 set_target_properties(rastrum_cli PROPERTIES
                       OUTPUT_NAME rastrum RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -200,6 +200,25 @@ std::vector<std::string> ParseViews(Text text) {
   return names;
 }
 
+void AddGroundTruthOptions(CLI::App& command, GroundTruthFiles& files) {
+  OptionGroup group(command, "Ground truth, to .npy, .exr or .png");
+  const auto add_file = [&group](Text name, Text help, std::string& file) {
+    group.Add(name, "FILE", help, [&file](Text text) {
+      if (text.empty()) throw Error("expected the name of a file");
+      file = text;
+    });
+  };
+  add_file("--depth", "Distance along the camera's axis; 0 for the background", files.depth);
+  add_file("--normal", "Unit normals", files.normal);
+  add_file("--instance", "The object at each pixel, from 1", files.instance);
+  add_file("--face", "The triangle of that object, from 0; -1 for the background", files.face);
+  group.Add("--depth-scale", "UNITS", "The depth of one step of a 16-bit PNG (default: 0.001)",
+            [&](Text text) { files.depth_scale = ParseNumber(text, 1e-30, 1e30); });
+  group.AddChoice<Space>("--normal-space", "The frame of the normals",
+                         [&](Space space) { files.normal_space = space; },
+                         {{"camera", Space::kCamera}, {"world", Space::kWorld}});
+}
+
 void AddCameraOptions(CLI::App& command, Arguments& arguments) {
   Framing& framing = arguments.framing;
   OptionGroup group(command, "Camera");
@@ -431,6 +450,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   AddBatchOptions(*render, arguments.batch);
   AddGoldenOptions(*compare, *render, arguments);
   AddInspectionOptions(*explain, *view, arguments);
+  AddGroundTruthOptions(*render, arguments.ground_truth);
 
   try {
     app.parse(Words(argc, argv));
@@ -441,7 +461,7 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   if (arguments.command == nullptr) {
     throw Error("expected a subcommand: render, view, explain or info, among others; see --help");
   }
-  if (arguments.command == RunRender && !arguments.output && !arguments.golden.reference) {
+  if (arguments.command == RunRender && !arguments.saves() && !arguments.golden.reference) {
     throw Error("--output is required, as in: rastrum render MODEL -o picture.png");
   }
   if (!arguments.models.empty()) arguments.model = arguments.models.front();

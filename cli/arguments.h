@@ -11,7 +11,7 @@
 #include "rastrum/framing.h"
 #include "rastrum/model_io.h"
 #include "rastrum/render.h"
-#include "rastrum/sequence.h"
+#include "rastrum/sequence_io.h"
 
 namespace rastrum::cli {
 
@@ -47,6 +47,7 @@ struct Arguments {
 
   std::optional<std::string> output{};
   std::string output_format{};
+  GroundTruthFiles ground_truth{};
   RenderOptions render{};
   std::optional<std::string> panorama{};  // the file for render.environment
   // Unless one of these picks the file's cameras, the framing places one.
@@ -64,6 +65,8 @@ struct Arguments {
   // For `view`: the command line as it came, and the options in it.
   std::vector<std::string> words{};
   std::vector<GivenOption> given{};
+
+  bool saves() const { return output || !ground_truth.empty(); }
 };
 
 // Prints what --help and --version ask for. Throws an Error that names the option at fault.

@@ -28,6 +28,9 @@ bool OutputHas(const Arguments& arguments, std::initializer_list<const char*> fi
 
 void CheckBatch(const Arguments& arguments) {
   if (arguments.golden.reference) throw Error("--reference compares one picture, not a batch");
+  if (!arguments.ground_truth.empty()) {
+    throw Error("--depth, --normal, --instance and --face take one model, not a batch");
+  }
   if (std::ranges::count(arguments.models, "-") > 0) {
     throw Error("a batch reads files, not standard input");
   }

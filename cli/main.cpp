@@ -1,3 +1,5 @@
+#include "main.h"
+
 #include <cerrno>
 #include <cstdio>
 #include <exception>
@@ -36,18 +38,17 @@ int Run(const Arguments& arguments) {
 }  // namespace
 }  // namespace rastrum::cli
 
-int main(int argc, char** argv) {
-  namespace cli = rastrum::cli;
+int rastrum::cli::Main(int argc, const char* const* argv) {
   // Whole lines, so that the messages of commands that run side by side do not mix.
   std::setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
-  int status_on_error = cli::kExitBadArguments;
+  int status_on_error = kExitBadArguments;
   try {
-    const cli::Arguments arguments = cli::ParseArguments(argc, argv);
+    const Arguments arguments = ParseArguments(argc, argv);
     // As with diff, 1 is kept for pictures that differ.
-    if (!arguments.golden.compares()) status_on_error = cli::kExitFailure;
-    return cli::Run(arguments);
+    if (!arguments.golden.compares()) status_on_error = kExitFailure;
+    return Run(arguments);
   } catch (const std::exception& error) {
-    cli::PrintError(error.what());
+    PrintError(error.what());
     return status_on_error;
   }
 }

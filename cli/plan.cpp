@@ -46,8 +46,10 @@ std::vector<Viewpoint> Views(const Arguments& arguments, const Scene& scene) {
 }  // namespace
 
 Output PlanOutput(const Arguments& arguments) {
-  if (!arguments.output) return {};
-  Output output{.name = *arguments.output, .format = arguments.output_format};
+  if (!arguments.saves()) return {};
+  Output output{.name = arguments.output.value_or(""),
+                .format = arguments.output_format,
+                .ground_truth = arguments.ground_truth};
   if (output.name == "-" && isatty(STDOUT_FILENO) != 0) {
     throw Error("--output '-': standard output is a terminal; redirect it to a file or a pipe");
   }

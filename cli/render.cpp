@@ -43,7 +43,7 @@ void RunRender(const Arguments& arguments) {
   }
   if (golden.diff) CheckOutput({.name = *golden.diff, .inputs = output.inputs});
 
-  if (arguments.output) Save(sequence, options, output);
+  if (arguments.saves()) Save(sequence, options, output);
   if (golden.reference) {
     if (!arguments.output) options.on_warning = PrintWarning;
     const Sequence::Frame frame = sequence.At(0);

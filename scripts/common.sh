@@ -51,3 +51,13 @@ in_build_folder() {
   mkdir -p "$root/build"
   (cd "$root" && flock --close build "$@") </dev/null >&2
 }
+
+# install_python: fills build/venv with what the Python module needs to be built and tested, and
+# sets $python and the options that make CMake build the module.
+install_python() {
+  python=$root/build/venv/bin/python
+  [[ -x $root/build/venv/bin/pip ]] || in_build_folder /usr/bin/python3 -m venv build/venv
+  in_build_folder "$python" -m pip install --quiet --requirement scripts/python-requirements.txt
+  # shellcheck disable=SC2034  # for the caller
+  python_options=(-DRASTRUM_PYTHON=ON "-DPython_EXECUTABLE=$python")
+}

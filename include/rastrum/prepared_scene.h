@@ -15,6 +15,9 @@ class PreparedScene {
  public:
   // Throws if an object names a material that the scene lacks.
   PreparedScene(const Scene& scene);
+  // The same result for a scene that has changed a little. It looks only at the vertices of objects
+  // whose mesh or matrix differs from that of the same object in `earlier`.
+  PreparedScene(Scene scene, const PreparedScene& earlier);
 
   const Scene& scene() const;
   // As SceneStats::bounds.

@@ -4,6 +4,7 @@
 
 #include "rastrum/animation.h"
 #include "rastrum/batch.h"
+#include "rastrum/calibration.h"
 #include "rastrum/canvas.h"
 #include "rastrum/color.h"
 #include "rastrum/compare.h"
@@ -12,6 +13,8 @@
 #include "rastrum/explain.h"
 #include "rastrum/file_io.h"
 #include "rastrum/framing.h"
+#include "rastrum/ground_truth.h"
+#include "rastrum/ground_truth_io.h"
 #include "rastrum/image.h"
 #include "rastrum/image_io.h"
 #include "rastrum/isa.h"

@@ -23,6 +23,24 @@ struct Object {
   std::string name{};
 };
 
+// A calibration as OpenCV states it. With x to the right, y down and z ahead, a point appears at
+// (fx * x / z + skew * y / z + cx, fy * y / z + cy), and the top left pixel's centre is (0, 0).
+struct Intrinsics {
+  double fx = 1;
+  double fy = 1;
+  double cx = 0;
+  double cy = 0;
+  double skew = 0;
+  // Of the calibrated image. A picture of another size shows the same view, stretched to fit.
+  int width = 1;
+  int height = 1;
+};
+
+enum class CameraAxes {
+  kOpenGl,  // x to the right, y up and z backwards
+  kOpenCv,  // x to the right, y down and z ahead
+};
+
 // Looks down its own -Z with +Y up. The width of the view follows from the image's shape.
 struct Camera {
   glm::dmat4 camera_to_world{1};  // a rotation and a translation
@@ -35,6 +53,11 @@ struct Camera {
   // Width over height of the image that the camera was made for, if known.
   std::optional<double> aspect{};
   std::string name{};
+  // If set, takes the place of the field of view or the orthographic height; an orthographic camera
+  // leaves out the division by z. See calibration.h.
+  std::optional<Intrinsics> intrinsics{};
+  // Those in which ground truth gives the camera's frame. They do not affect `camera_to_world`.
+  CameraAxes axes = CameraAxes::kOpenGl;
 };
 
 // Defined in src/scene/animation_graph.h.

@@ -8,9 +8,24 @@
 #include <string>
 #include <vector>
 
+#include "rastrum/ground_truth.h"
+#include "rastrum/ground_truth_io.h"
 #include "rastrum/sequence.h"
 
 namespace rastrum {
+
+// The .npy, .exr or .png files of the ground truth that is wanted. Each holds one view of one
+// frame, so several need "{view}" or "{frame}" in the name.
+struct GroundTruthFiles {
+  std::string depth{};
+  std::string normal{};
+  std::string instance{};
+  std::string face{};
+  double depth_scale = kDefaultDepthScale;
+  Space normal_space = Space::kCamera;
+
+  bool empty() const { return depth.empty() && normal.empty() && instance.empty() && face.empty(); }
+};
 
 struct Output {
   // A file, or "-" for standard output. "{view}" in it becomes the view's name; without that,
@@ -26,6 +41,8 @@ struct Output {
   std::vector<std::filesystem::path> inputs{};
   // Called after each frame. It may throw to stop the work.
   std::function<void(size_t frames_done, size_t frame_count)> on_progress{};
+  // With any of these, `name` may be empty.
+  GroundTruthFiles ground_truth{};
 };
 
 std::vector<std::string> OutputFormats();

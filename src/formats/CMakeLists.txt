@@ -3,7 +3,7 @@ target_sources(rastrum_rastrum PRIVATE file_bytes.cpp large_arrays.cpp load.cpp 
 
 include(${PROJECT_SOURCE_DIR}/cmake/RastrumCodecs.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/RastrumOptional.cmake)
-target_sources(rastrum_rastrum PRIVATE file_io.cpp frame_writer.cpp sequence_io.cpp)
+target_sources(rastrum_rastrum PRIVATE file_io.cpp frame_writer.cpp ground_truth_io.cpp sequence_io.cpp)
 add_subdirectory(image)
 add_subdirectory(gltf)
 add_subdirectory(explain)

@@ -77,18 +77,63 @@ void CheckFile(const fs::path& file, const Output& output) {
   }
 }
 
+struct TruthFile {
+  std::string name;
+  std::string format;
+  bool Outputs::*output;
+};
+
+std::vector<TruthFile> TruthFilesOf(const Output& output) {
+  std::vector<TruthFile> files;
+  const auto add = [&files](const std::string& name, bool Outputs::*kind) {
+    if (name.empty()) return;
+    for (const std::string format : {"npy", "exr", "png"}) {
+      if (Matches(fs::path(name).extension().string(), "." + format)) {
+        return files.push_back({name, format, kind});
+      }
+    }
+    Refuse(name, "the extension must be one of npy, exr, png");
+  };
+  add(output.ground_truth.depth, &Outputs::depth);
+  add(output.ground_truth.normal, &Outputs::normal);
+  add(output.ground_truth.instance, &Outputs::instance);
+  add(output.ground_truth.face, &Outputs::face);
+  return files;
+}
+
+std::vector<std::byte> Encode(const GroundTruth& truth, const TruthFile& file, double depth_scale) {
+  const auto encode = [&](const auto& grid, PngCoding coding) {
+    try {
+      return EncodeArray(ArrayOf(grid), file.format, coding, depth_scale);
+    } catch (const Error& error) {
+      Refuse(file.name, error.what());
+    }
+  };
+  if (file.output == &Outputs::depth) return encode(truth.depth, PngCoding::kDepth);
+  if (file.output == &Outputs::normal) return encode(truth.normal, PngCoding::kNormal);
+  if (file.output == &Outputs::face) return encode(truth.face, PngCoding::kFace);
+  return encode(truth.instance, PngCoding::kUnsigned);
+}
+
+bool HasPicture(const Output& output) {
+  return !output.name.empty() || output.ground_truth.empty();
+}
+
 class SequenceSaver {
  public:
   SequenceSaver(const Sequence& sequence, RenderOptions options, const Output& output)
       : sequence_(sequence),
         options_(std::move(options)),
         output_(output),
-        format_(FormatOf(output, sequence.frame_count())),
-        tracks_(HasField(output.name, kViewField) ? sequence.views().size() : 1),
+        format_(HasPicture(output) ? FormatOf(output, sequence.frame_count()) : ""),
+        truth_files_(TruthFilesOf(output)),
+        tracks_(HasField(output.name, kViewField) || !truth_files_.empty() ? sequence.views().size()
+                                                                           : 1),
         frames_per_file_(HasField(output.name, kFrameField) ? 1 : sequence.frame_count()) {}
 
   void CheckFiles() const {
-    if (IsStandardOutput(output_)) return;
+    if (!truth_files_.empty()) CheckTruthFiles();
+    if (IsStandardOutput(output_) || !HasPicture(output_)) return;
     if (frames_per_file_ > 1 && !HoldsManyFrames(format_)) {
       Refuse(output_.name, fmt::format("{} frames need {} in the name, or a .webp or .gif file",
                                        frames_per_file_, kFrameField));
@@ -111,7 +156,8 @@ class SequenceSaver {
       if (frame % frames_per_file_ == 0) writers.clear();
       const Sequence::Frame content = sequence_.At(frame);
       for (size_t track = 0; track < tracks_; ++track) {
-        Image picture = Picture(content, track, frame);
+        Image picture = Picture(content, track, frame, files);
+        if (!HasPicture(output_)) continue;
         if (writers.size() == track) {
           OutputFile& file = IsStandardOutput(output_) ? files.emplace_back()
                                                        : files.emplace_back(NameOf(track, frame));
@@ -125,14 +171,36 @@ class SequenceSaver {
   }
 
  private:
+  void CheckTruthFiles() const {
+    std::set<fs::path> taken;
+    const auto take = [&](const std::string& name) {
+      if (taken.insert(fs::weakly_canonical(fs::absolute(name))).second) return;
+      Refuse(name, "with ground truth, each output, {view} and {frame} needs a name of its own");
+    };
+    for (size_t frame = 0; frame < sequence_.frame_count(); ++frame) {
+      for (size_t track = 0; track < tracks_; ++track) {
+        if (HasPicture(output_) && frame % frames_per_file_ == 0) take(NameOf(track, frame));
+        for (const TruthFile& file : truth_files_) {
+          take(NameOf(track, frame, file.name));
+          CheckFile(NameOf(track, frame, file.name), output_);
+        }
+      }
+    }
+  }
+
   std::string NameOf(size_t track, size_t frame) const {
+    return NameOf(track, frame, output_.name);
+  }
+  std::string NameOf(size_t track, size_t frame, const std::string& pattern) const {
     std::map<std::string, std::string> fields = output_.fields;
     fields.emplace(kFrameField, fmt::format("{:04}", frame));
     fields.emplace(kViewField, sequence_.views()[track].name);
-    return Filled(output_.name, fields);
+    return Filled(pattern, fields);
   }
 
-  Image Picture(const Sequence::Frame& content, size_t track, size_t frame) {
+  // Adds its ground truth to `files`.
+  Image Picture(const Sequence::Frame& content, size_t track, size_t frame,
+                std::deque<OutputFile>& files) {
     RenderOptions options = options_;
     if (options_.on_warning) {
       options.on_warning = [&](const std::string& warning) {
@@ -141,13 +209,27 @@ class SequenceSaver {
       };
     }
     const std::span<const Camera> all = content.cameras;
-    return RenderSheet(content.scene, tracks_ > 1 ? all.subspan(track, 1) : all, options);
+    if (truth_files_.empty()) {
+      return RenderSheet(content.scene, tracks_ > 1 ? all.subspan(track, 1) : all, options);
+    }
+
+    Outputs outputs{.color = HasPicture(output_),
+                    .normal_space = output_.ground_truth.normal_space};
+    for (const TruthFile& wanted : truth_files_) outputs.*wanted.output = true;
+    GroundTruth truth = RenderGroundTruth(content.scene, all[track], outputs, options);
+    for (const TruthFile& wanted : truth_files_) {
+      OutputFile& file = files.emplace_back(NameOf(track, frame, wanted.name));
+      file.Write(Encode(truth, wanted, output_.ground_truth.depth_scale));
+      file.Close();
+    }
+    return std::move(truth.color);
   }
 
   const Sequence& sequence_;
   const RenderOptions options_;
   const Output& output_;
   const std::string format_;
+  const std::vector<TruthFile> truth_files_;
   // A track is the frames of one view, or of the sheet of all views.
   const size_t tracks_;
   const size_t frames_per_file_;
@@ -169,6 +251,8 @@ std::vector<std::string> OutputFiles(const Sequence& sequence, const Output& out
 }
 
 void CheckOutput(const Output& output) {
+  TruthFilesOf(output);
+  if (!HasPicture(output)) return;
   FormatOf(output, 1);
   const std::string folder = fs::path(output.name).parent_path().string();
   if (IsStandardOutput(output) || HasField(folder, kViewField) || HasField(folder, kFrameField)) {

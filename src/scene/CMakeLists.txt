@@ -21,3 +21,6 @@ target_sources(rastrum_rastrum PRIVATE
 target_sources(rastrum_rastrum PRIVATE
   diagram.cpp explain.cpp inspected_frame.cpp shading_mode.cpp shown_primitives.cpp statistics.cpp)
 rastrum_simd_sources(rastrum_rastrum diagram_shaders.cpp)
+
+target_sources(rastrum_rastrum PRIVATE calibration.cpp ground_truth.cpp)
+rastrum_simd_sources(rastrum_rastrum ground_truth_rays.cpp)

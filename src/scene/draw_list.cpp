@@ -1,4 +1,5 @@
 #include "scene/draw_list.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -219,6 +220,14 @@ void RemoveScenery(DrawList& list) {
   }
   list.draws = std::move(kept);
   std::erase(list.objects, DrawList::kNoObject);
+}
+
+void NumberByObject(std::span<int32_t> instances, std::span<const size_t> objects) {
+  ParallelForRanges(instances.size(), 1 << 16, [&](size_t begin, size_t end) {
+    for (int32_t& instance : instances.subspan(begin, end - begin)) {
+      if (instance > 0) instance = static_cast<int32_t>(objects[instance - 1]) + 1;
+    }
+  });
 }
 
 }  // namespace rastrum

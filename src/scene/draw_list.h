@@ -3,6 +3,7 @@
 // number of objects, never with the number of vertices.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "rastrum/pipeline.h"
@@ -30,5 +31,9 @@ DrawList BuildDrawList(const PreparedScene::State& scene, const Camera& camera,
 
 // Leaves only the draws of objects.
 void RemoveScenery(DrawList& list);
+
+// The pipeline numbers instances in the order in which they were drawn. This makes them 1 + the
+// index in Scene::objects.
+void NumberByObject(std::span<int32_t> instances, std::span<const size_t> objects);
 
 }  // namespace rastrum

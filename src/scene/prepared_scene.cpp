@@ -36,9 +36,9 @@ Material NumberedMaterial(const Scene& scene, size_t number) {
 
 }  // namespace
 
-PreparedScene::State::State(Scene source)
+PreparedScene::State::State(Scene source, const State* earlier)
     : scene(std::move(source)),
-      vertices(scene),
+      vertices(scene, earlier != nullptr ? &earlier->vertices : nullptr),
       bounds(vertices.WorldBounds()),
       unit_space(bounds.value_or(Bounds{})),
       spacings_(vertices.mesh_count()),
@@ -80,6 +80,9 @@ const Mesh& PreparedScene::State::EdgesOf(const ObjectGroup& group, bool feature
 }
 
 PreparedScene::PreparedScene(const Scene& scene) : state_(std::make_shared<const State>(scene)) {}
+
+PreparedScene::PreparedScene(Scene scene, const PreparedScene& earlier)
+    : state_(std::make_shared<const State>(std::move(scene), &earlier.state())) {}
 
 const Scene& PreparedScene::scene() const { return state_->scene; }
 const std::optional<Bounds>& PreparedScene::bounds() const { return state_->bounds; }

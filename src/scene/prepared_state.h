@@ -24,7 +24,7 @@ struct ObjectGroup {
 
 // What the copies of a PreparedScene share.
 struct PreparedScene::State {
-  explicit State(Scene source);
+  explicit State(Scene source, const State* earlier = nullptr);
 
   // PointSpacing() of a mesh, worked out when first asked for.
   double PointSpacingOf(size_t mesh_number) const;

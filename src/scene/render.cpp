@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "core/parallel.h"
 #include "rastrum/error.h"
 #include "rastrum/framing.h"
 #include "scene/diagnosis.h"
@@ -30,15 +29,6 @@ void SizeGrids(Framebuffer& target, int width, int height) {
   resize(target.depth, !target.depth.empty());
   resize(target.instance, !target.instance.empty());
   resize(target.primitive, !target.primitive.empty());
-}
-
-// The pipeline numbers instances in the order in which they were drawn.
-void NumberByObject(std::span<int32_t> instances, std::span<const size_t> objects) {
-  ParallelForRanges(instances.size(), 1 << 16, [&](size_t begin, size_t end) {
-    for (int32_t& instance : instances.subspan(begin, end - begin)) {
-      if (instance > 0) instance = static_cast<int32_t>(objects[instance - 1]) + 1;
-    }
-  });
 }
 
 void DrawInto(Framebuffer& target, const std::vector<Draw>& draws,

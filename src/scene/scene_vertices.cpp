@@ -83,7 +83,8 @@ Interval UsedVertices::Extent(const glm::dvec4& plane, size_t begin, size_t end)
   return {extent.min + plane.w, extent.max + plane.w};
 }
 
-SceneVertices::SceneVertices(const Scene& scene) : objects_(scene.objects) {
+SceneVertices::SceneVertices(const Scene& scene, const SceneVertices* earlier)
+    : objects_(scene.objects) {
   std::unordered_map<const MeshData*, size_t> numbers;
   std::vector<const Mesh*> distinct;
   mesh_of_object_.reserve(objects_.size());
@@ -93,8 +94,48 @@ SceneVertices::SceneVertices(const Scene& scene) : objects_(scene.objects) {
     mesh_of_object_.push_back(entry->second);
   }
   meshes_.resize(distinct.size());
-  ParallelFor(distinct.size(),
-              [&](size_t mesh, int /*worker*/) { meshes_[mesh] = UsedVertices(*distinct[mesh]); });
+  for (size_t i = 0; earlier != nullptr && i < objects_.size(); ++i) {
+    if (!meshes_[MeshOf(i)] && earlier->HasMesh(i, objects_[i].mesh)) {
+      meshes_[MeshOf(i)] = earlier->meshes_[earlier->MeshOf(i)];
+    }
+  }
+  if (std::find(meshes_.begin(), meshes_.end(), nullptr) != meshes_.end()) {
+    ParallelFor(distinct.size(), [&](size_t mesh, int /*worker*/) {
+      if (!meshes_[mesh]) meshes_[mesh] = std::make_shared<const UsedVertices>(*distinct[mesh]);
+    });
+  }
+  FindBoxes(earlier);
+}
+
+bool SceneVertices::HasMesh(size_t object, const Mesh& mesh) const {
+  return object < objects_.size() && &objects_[object].mesh.data() == &mesh.data();
+}
+
+Interval SceneVertices::Extent(const Slice& slice, const glm::dvec3& direction) const {
+  // Turning the direction into object space spares transforming each vertex.
+  const glm::dvec4 plane = glm::dvec4(direction, 0) * objects_[slice.array].object_to_world;
+  return OfMesh(MeshOf(slice.array)).Extent(plane, slice.begin, slice.end);
+}
+
+void SceneVertices::FindBoxes(const SceneVertices* earlier) {
+  boxes_.resize(objects_.size());
+  std::vector<size_t> unknown_vertices(objects_.size());
+  for (size_t i = 0; i < objects_.size(); ++i) {
+    if (earlier != nullptr && earlier->HasMesh(i, objects_[i].mesh) &&
+        earlier->objects_[i].object_to_world == objects_[i].object_to_world) {
+      boxes_[i] = earlier->boxes_[i];
+    } else {
+      unknown_vertices[i] = OfObject(i).size();
+    }
+  }
+  const auto length = [&](size_t object) { return unknown_vertices[object]; };
+  const auto visit = [this](const Slice& slice) {
+    return std::pair(slice.array, Box{Extent(slice, {1, 0, 0}), Extent(slice, {0, 1, 0}),
+                                      Extent(slice, {0, 0, 1})});
+  };
+  for (const auto& [object, part] : MapSlices(objects_.size(), length, visit)) {
+    for (size_t axis = 0; axis < 3; ++axis) boxes_[object][axis].Include(part[axis]);
+  }
 }
 
 std::span<const glm::vec3> SceneVertices::OfObject(size_t object) const {
@@ -106,11 +147,7 @@ std::vector<Interval> SceneVertices::Extents(const std::vector<glm::dvec3>& dire
   const auto length = [this](size_t object) { return OfObject(object).size(); };
   const auto visit = [&](const Slice& slice) {
     std::vector<Interval> extents(directions.size());
-    for (size_t i = 0; i < directions.size(); ++i) {
-      // Turning the direction into object space spares transforming each vertex.
-      const glm::dvec4 plane = glm::dvec4(directions[i], 0) * objects_[slice.array].object_to_world;
-      extents[i] = OfMesh(MeshOf(slice.array)).Extent(plane, slice.begin, slice.end);
-    }
+    for (size_t i = 0; i < directions.size(); ++i) extents[i] = Extent(slice, directions[i]);
     return extents;
   };
 
@@ -122,7 +159,10 @@ std::vector<Interval> SceneVertices::Extents(const std::vector<glm::dvec3>& dire
 }
 
 std::optional<Bounds> SceneVertices::WorldBounds() const {
-  const std::vector<Interval> on = Extents({{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+  Box on;
+  for (const Box& box : boxes_) {
+    for (size_t axis = 0; axis < 3; ++axis) on[axis].Include(box[axis]);
+  }
   if (on[0].empty()) return std::nullopt;
   return Bounds{{on[0].min, on[1].min, on[2].min}, {on[0].max, on[1].max, on[2].max}};
 }

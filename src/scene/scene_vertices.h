@@ -2,15 +2,18 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "rastrum/scene.h"
 #include "rastrum/scene_stats.h"
+#include "scene/slices.h"
 
 namespace rastrum {
 
@@ -51,12 +54,13 @@ class UsedVertices {
 // Refers to the scene's objects, which must outlive it.
 class SceneVertices {
  public:
-  explicit SceneVertices(const Scene& scene);
+  // Takes from `earlier` what it knows of the objects that have not changed.
+  explicit SceneVertices(const Scene& scene, const SceneVertices* earlier = nullptr);
 
   // Distinct meshes are numbered from 0, in order of first use.
   size_t mesh_count() const { return meshes_.size(); }
   size_t MeshOf(size_t object) const { return mesh_of_object_[object]; }
-  const UsedVertices& OfMesh(size_t mesh) const { return meshes_[mesh]; }
+  const UsedVertices& OfMesh(size_t mesh) const { return *meshes_[mesh]; }
   // Empty if the object's matrix is not finite.
   std::span<const glm::vec3> OfObject(size_t object) const;
 
@@ -65,9 +69,16 @@ class SceneVertices {
   std::optional<Bounds> WorldBounds() const;
 
  private:
+  using Box = std::array<Interval, 3>;
+
+  bool HasMesh(size_t object, const Mesh& mesh) const;
+  Interval Extent(const Slice& slice, const glm::dvec3& direction) const;
+  void FindBoxes(const SceneVertices* earlier);
+
   std::span<const Object> objects_;
-  std::vector<UsedVertices> meshes_;
+  std::vector<std::shared_ptr<const UsedVertices>> meshes_;
   std::vector<size_t> mesh_of_object_;
+  std::vector<Box> boxes_;  // of the objects, in world space
 };
 
 }  // namespace rastrum

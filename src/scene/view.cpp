@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/gtc/matrix_inverse.hpp>
 
+#include "rastrum/calibration.h"
 #include "rastrum/error.h"
 #include "rastrum/transform.h"
 
@@ -21,6 +22,20 @@ Interval SceneDepths(const PreparedScene::State& scene, const glm::dmat4& unit_t
   const double reach =
       radius + margin * scene.unit_space.Length(glm::length(size)) + (1 + std::abs(center)) / 64;
   return {center - reach, center + reach};
+}
+
+// Replaces the rows of a centred projection that give x and y.
+glm::dmat4 Calibrated(glm::dmat4 view_to_clip, const Camera& camera, const UnitSpace& space) {
+  if (!camera.intrinsics) return view_to_clip;
+  const Intrinsics& k = *camera.intrinsics;
+  CheckIntrinsics(k);
+  const double unit = camera.orthographic_height ? space.Length(1) : 1;
+  view_to_clip[0][0] = 2 * k.fx / k.width / unit;
+  view_to_clip[1][0] = -2 * k.skew / k.width / unit;
+  view_to_clip[1][1] = 2 * k.fy / k.height / unit;
+  const glm::dvec4 shift((2 * k.cx + 1) / k.width - 1, 1 - (2 * k.cy + 1) / k.height, 0, 0);
+  for (const int column : {2, 3}) view_to_clip[column] += shift * view_to_clip[column].w;
+  return view_to_clip;
 }
 
 }  // namespace
@@ -46,10 +61,16 @@ View ViewOf(const PreparedScene::State& scene, const Camera& camera, double aspe
   if (!camera.far || (is_orthographic && std::isinf(far))) far = std::max(fitted_far, 2 * near);
   if (!camera.near && near >= far) near = far / 2;
 
-  if (!is_orthographic) {
-    return {unit_to_view, Perspective(camera.vertical_fov_degrees, aspect, near, far)};
+  // Orthographic depth is linear, so planes far outside the scene would waste its precision.
+  if (is_orthographic && near < depths.max && far > depths.min) {
+    near = std::max(near, depths.min);
+    far = std::min(far, depths.max);
   }
-  return {unit_to_view, Orthographic(space.Length(*camera.orthographic_height), aspect, near, far)};
+
+  const glm::dmat4 centred =
+      is_orthographic ? Orthographic(space.Length(*camera.orthographic_height), aspect, near, far)
+                      : Perspective(camera.vertical_fov_degrees, aspect, near, far);
+  return {unit_to_view, Calibrated(centred, camera, space)};
 }
 
 View DrawnNearer(View view, double share) {

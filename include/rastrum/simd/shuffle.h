@@ -111,6 +111,13 @@ RASTRUM_INLINE void StoreQuads(const Vec4& quads, void* destination) {
                                           static_cast<float*>(destination) + p * kPartLanes * 4));
 }
 
+// Likewise 12 bytes.
+RASTRUM_INLINE void StoreTriples(const Vec3& triples, void* destination) {
+  RASTRUM_EACH_PART(hn::StoreInterleaved3(triples.x.part[p], triples.y.part[p], triples.z.part[p],
+                                          FloatTag(),
+                                          static_cast<float*>(destination) + p * kPartLanes * 3));
+}
+
 // Writes the chosen lanes one after another and returns how many. Needs room for all sixteen.
 RASTRUM_INLINE int StoreChosen(Int value, Mask chosen, int32_t* destination) {
   int count = 0;

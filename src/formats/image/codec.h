@@ -33,6 +33,18 @@ extern const Decoder kWebpDecoder;
 extern const Decoder kBmpDecoder;
 extern const Decoder kTgaDecoder;
 
+// Samples as a PNG holds them: 8 bits, or 16 with the high byte first.
+struct PngRows {
+  const uint8_t* bytes;
+  int width;
+  int height;
+  int channels = 4;  // grey, grey and alpha, RGB or RGBA
+  int bits = 8;
+
+  size_t row_bytes() const { return static_cast<size_t>(width) * channels * bits / 8; }
+};
+
+std::vector<std::byte> EncodePngRows(const PngRows& image);
 std::vector<std::byte> EncodePng(const Image& image);
 std::vector<std::byte> EncodeJpeg(const Image& image);
 std::vector<std::byte> EncodeWebp(const Image& image);

@@ -24,7 +24,15 @@ std::string BytesOf(Values... values) {
   return bytes;
 }
 
-std::string Header(int width, int height) {
+// Interleaved values. The file lists its channels by name, which is in the opposite order.
+struct Channels {
+  const float* values;
+  int width;
+  int height;
+  int count;
+};
+
+std::string Header(int width, int height, int channel_count) {
   constexpr int32_t kVersion = 2;
   constexpr int32_t kFloat = 2;
   constexpr char kZip = 3;
@@ -33,7 +41,9 @@ std::string Header(int width, int height) {
     header += name + '\0' + type + '\0' + BytesOf(static_cast<int32_t>(value.size())) + value;
   };
   std::string channels;
-  for (const char name : {'A', 'B', 'G', 'R'}) channels += BytesOf(name, '\0', kFloat, 0, 1, 1);
+  const std::string_view names =
+      channel_count == 1 ? "Y" : std::string_view("ABGR").substr(4 - channel_count);
+  for (const char name : names) channels += BytesOf(name, '\0', kFloat, 0, 1, 1);
   add("channels", "chlist", channels + '\0');
   add("compression", "compression", BytesOf(kZip));
   add("dataWindow", "box2i", BytesOf(0, 0, width - 1, height - 1));
@@ -61,12 +71,13 @@ std::string Compress(std::string_view plain) {
   return packed.empty() ? std::string(plain) : packed;
 }
 
-std::string Block(const FloatImage& image, int first_row) {
+std::string Block(const Channels& image, int first_row, bool premultiplies) {
   std::vector<float> values;
-  for (int y = first_row; y < std::min(first_row + kRowsPerBlock, image.height()); ++y) {
-    for (int channel = 3; channel >= 0; --channel) {
-      for (const Color& pixel : std::span(image.Row(y), image.width())) {
-        values.push_back(channel == 3 ? pixel.a : pixel[channel] * pixel.a);
+  for (int y = first_row; y < std::min(first_row + kRowsPerBlock, image.height); ++y) {
+    for (int channel = image.count - 1; channel >= 0; --channel) {
+      const float* pixel = image.values + static_cast<size_t>(y) * image.width * image.count;
+      for (int x = 0; x < image.width; ++x, pixel += image.count) {
+        values.push_back(premultiplies && channel < 3 ? pixel[channel] * pixel[3] : pixel[channel]);
       }
     }
   }
@@ -75,12 +86,10 @@ std::string Block(const FloatImage& image, int first_row) {
   return BytesOf(first_row, static_cast<int32_t>(data.size())) + data;
 }
 
-}  // namespace
-
-std::vector<std::byte> EncodeExr(const FloatImage& image) {
-  std::vector<std::string> blocks((image.height() + kRowsPerBlock - 1) / kRowsPerBlock);
+std::vector<std::byte> Encode(const Channels& image, bool premultiplies) {
+  std::vector<std::string> blocks((image.height + kRowsPerBlock - 1) / kRowsPerBlock);
   ParallelFor(blocks.size(), [&](size_t i, int /*worker*/) {
-    blocks[i] = Block(image, static_cast<int>(i) * kRowsPerBlock);
+    blocks[i] = Block(image, static_cast<int>(i) * kRowsPerBlock, premultiplies);
   });
 
   std::vector<std::byte> file;
@@ -88,7 +97,7 @@ std::vector<std::byte> EncodeExr(const FloatImage& image) {
     const auto bytes = std::as_bytes(std::span(text));
     file.insert(file.end(), bytes.begin(), bytes.end());
   };
-  append(Header(image.width(), image.height()));
+  append(Header(image.width, image.height, image.count));
   uint64_t offset = file.size() + blocks.size() * sizeof(uint64_t);
   for (const std::string& block : blocks) {
     append(BytesOf(offset));
@@ -96,6 +105,16 @@ std::vector<std::byte> EncodeExr(const FloatImage& image) {
   }
   for (const std::string& block : blocks) append(block);
   return file;
+}
+
+}  // namespace
+
+std::vector<std::byte> EncodeExr(const FloatImage& image) {
+  return Encode({&image(0, 0).r, image.width(), image.height(), 4}, true);
+}
+
+std::vector<std::byte> EncodeExrChannels(const float* values, int width, int height, int channels) {
+  return Encode({values, width, height, channels}, false);
 }
 
 }  // namespace rastrum::image

@@ -31,14 +31,14 @@ struct Packer {
   BulkVector<uint8_t> packed;
 };
 
-void FilterRows(const Image& image, int first_row, int end_row, BulkVector<uint8_t>& filtered) {
+void FilterRows(const PngRows& image, int first_row, int end_row, BulkVector<uint8_t>& filtered) {
   constexpr uint8_t kNoFilter = 0;
   constexpr uint8_t kUpFilter = 2;
-  const size_t row_bytes = static_cast<size_t>(image.width()) * sizeof(Rgba8);
+  const size_t row_bytes = image.row_bytes();
   filtered.resize((row_bytes + 1) * static_cast<size_t>(end_row - first_row));
   uint8_t* out = filtered.data();
   for (int y = first_row; y < end_row; ++y, out += row_bytes) {
-    const auto* row = reinterpret_cast<const uint8_t*>(image.Row(y));
+    const uint8_t* row = image.bytes + static_cast<size_t>(y) * row_bytes;
     *out++ = y == 0 ? kNoFilter : kUpFilter;
     if (y == 0) {
       std::copy_n(row, row_bytes, out);
@@ -76,7 +76,7 @@ void LeaveStreamOpen(std::vector<uint8_t>& packed, std::span<uint8_t> scratch) {
   packed.insert(packed.end(), {0x00, 0x00, 0xFF, 0xFF});
 }
 
-Band PackBand(const Image& image, int first_row, int end_row, Packer& packer) {
+Band PackBand(const PngRows& image, int first_row, int end_row, Packer& packer) {
   if (!packer.compressor) packer.compressor.reset(libdeflate_alloc_compressor(kCompressionLevel));
   if (!packer.compressor) throw std::bad_alloc();
   FilterRows(image, first_row, end_row, packer.filtered);
@@ -88,7 +88,7 @@ Band PackBand(const Image& image, int first_row, int end_row, Packer& packer) {
   Band band{.packed = {packer.packed.data(), packer.packed.data() + size},
             .filtered_size = filtered.size(),
             .adler = libdeflate_adler32(1, filtered.data(), filtered.size())};
-  if (end_row < image.height()) LeaveStreamOpen(band.packed, filtered);
+  if (end_row < image.height) LeaveStreamOpen(band.packed, filtered);
   return band;
 }
 
@@ -118,29 +118,35 @@ void AppendChunk(std::vector<std::byte>& file, std::string_view type,
 }  // namespace
 
 std::vector<std::byte> EncodePng(const Image& image) {
+  return EncodePngRows(
+      {reinterpret_cast<const uint8_t*>(image.Row(0)), image.width(), image.height()});
+}
+
+std::vector<std::byte> EncodePngRows(const PngRows& image) {
   // Filter and pack the bands.
-  const auto width = static_cast<size_t>(image.width());
-  const int band_rows = static_cast<int>(kBandBytes / (width * sizeof(Rgba8)));
-  std::vector<Band> bands(static_cast<size_t>((image.height() + band_rows - 1) / band_rows));
+  const auto width = static_cast<size_t>(image.width);
+  const int band_rows = static_cast<int>(kBandBytes / image.row_bytes());
+  std::vector<Band> bands(static_cast<size_t>((image.height + band_rows - 1) / band_rows));
   std::vector<Packer> packers(static_cast<size_t>(ThreadCount()));
   ParallelFor(bands.size(), [&](size_t band, int worker) {
     const int first_row = static_cast<int>(band) * band_rows;
-    bands[band] = PackBand(image, first_row, std::min(first_row + band_rows, image.height()),
+    bands[band] = PackBand(image, first_row, std::min(first_row + band_rows, image.height),
                            packers[static_cast<size_t>(worker)]);
   });
 
   // Write the header and one chunk for each band.
   constexpr size_t kRoomForFraming = 64;
-  constexpr std::array<uint8_t, 5> kRgba8NotInterlaced{8, 6, 0, 0, 0};
+  constexpr std::array<uint8_t, 4> kColorTypes{0, 4, 2, 6};
+  const std::array<uint8_t, 5> layout{static_cast<uint8_t>(image.bits),
+                                      kColorTypes.at(image.channels - 1), 0, 0, 0};
   constexpr std::array<uint8_t, 2> kZlibHeader{0x78, 0x01};
   size_t capacity = kRoomForFraming;
   for (const Band& band : bands) capacity += band.packed.size() + kRoomForFraming;
   std::vector<std::byte> file;
   file.reserve(capacity);
   Append(file, std::string_view("\x89PNG\r\n\x1A\n"));
-  AppendChunk(
-      file, "IHDR",
-      {BigEndian(width), BigEndian(static_cast<size_t>(image.height())), kRgba8NotInterlaced});
+  AppendChunk(file, "IHDR",
+              {BigEndian(width), BigEndian(static_cast<size_t>(image.height)), layout});
   uLong adler = 1;
   for (Band& band : bands) {
     adler = adler32_combine(adler, band.adler, static_cast<z_off_t>(band.filtered_size));
