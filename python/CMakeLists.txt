@@ -7,7 +7,7 @@ find_package(nanobind CONFIG REQUIRED)
 get_directory_property(project_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 nanobind_add_module(rastrum_python NB_SUPPRESS_WARNINGS
-                    src/module.cpp src/render.cpp src/scene.cpp)
+                    src/explain.cpp src/module.cpp src/render.cpp src/scene.cpp)
 target_compile_options(rastrum_python PRIVATE ${project_options})
 target_link_libraries(rastrum_python PRIVATE rastrum_commands)
 set_target_properties(rastrum_python PROPERTIES

@@ -15,6 +15,7 @@ from ._camera import Camera
 from ._canvas import Canvas, barycentric
 from ._core import Error
 from ._core import version as __version__
+from ._explain import Explanation, explain, report
 from ._frame import Frame, load_image, save_image
 from ._light import Environment, Light
 from ._material import Material, Texture
@@ -29,6 +30,7 @@ __all__ = [
     "Canvas",
     "Environment",
     "Error",
+    "Explanation",
     "Frame",
     "Light",
     "Material",
@@ -38,9 +40,11 @@ __all__ = [
     "Texture",
     "__version__",
     "barycentric",
+    "explain",
     "load",
     "load_image",
     "render",
+    "report",
     "sample_hemisphere",
     "sample_sphere",
     "save_image",

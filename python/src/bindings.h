@@ -124,5 +124,6 @@ class EditableScene {
 
 void BindScene(nb::module_& module);
 void BindRender(nb::module_& module);
+void BindExplain(nb::module_& module);
 
 }  // namespace rastrum::python

@@ -107,6 +107,7 @@ NB_MODULE(_core, module) {  // NOLINT: nanobind's macro
   module.attr("version") = std::string(rastrum::Version());
   python::BindScene(module);
   python::BindRender(module);
+  python::BindExplain(module);
   python::BindFiles(module);
   python::BindCanvas(module);
   module.def("parse_color", [](const std::string& text) { return rastrum::cli::ParseColor(text); });

@@ -42,7 +42,6 @@ class Viewer(CommandTest):
             cwd=self.folder,
             env=self.environment,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
             text=True,
         )
         self.addCleanup(self.viewer.communicate)
