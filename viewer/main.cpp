@@ -44,7 +44,7 @@ constexpr double kDegreesPerHeight = 180;
 constexpr double kDegreesPerKey = 10;
 constexpr double kZoomStep = 1.15;
 constexpr double kMostClickPixels = 3;  // a hand that moves farther is dragging
-constexpr int kLeastFrameMilliseconds = 16;
+constexpr uint64_t kLeastFrameMilliseconds = 12;
 
 void Print(const std::string& text) {
   fmt::print("{}\n", text);
@@ -65,13 +65,14 @@ class Viewer {
       const uint64_t frame_start = SDL_GetTicks64();
       if (stale_) Redraw();
 
-      // Sleep until something happens. All that has piled up makes one frame.
+      // Not SDL_WaitEvent: on X11 its wake-up message can reach the server after the window has
+      // closed, and Xlib then ends the program with an error.
+      const uint64_t spent = SDL_GetTicks64() - frame_start;
+      if (spent < kLeastFrameMilliseconds) SDL_Delay(kLeastFrameMilliseconds - spent);
+
+      // All the events that have piled up make one frame.
       const bool was_playing = viewing_.playing();
-      const auto spent = static_cast<int>(SDL_GetTicks64() - frame_start);
-      SDL_Event event;
-      int has_event = SDL_WaitEventTimeout(
-          &event, was_playing ? std::max(kLeastFrameMilliseconds - spent, 0) : -1);
-      for (; has_event != 0; has_event = SDL_PollEvent(&event)) Handle(event);
+      for (SDL_Event event; SDL_PollEvent(&event) != 0;) Handle(event);
       if (was_playing && viewing_.playing()) {
         viewing_.Advance(static_cast<double>(SDL_GetTicks64() - frame_start) / 1000);
         stale_ = true;
