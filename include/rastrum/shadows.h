@@ -47,8 +47,9 @@ struct Ground {
 };
 
 // A blended draw of the soft shadow on a floor under the bounds. It is black, with the shadow in
-// its alpha, and fades to nothing inside its edges. Draw it after the opaque draws. It lies within
-// 1.5 diagonals of the bounds' centre, which the near and far planes of `view` should allow for.
+// its alpha, and fades to nothing inside its edges and the picture's. Draw it after the opaque
+// draws. It lies within 1.5 diagonals of the bounds' centre, which the near and far planes of
+// `view` should allow for.
 Draw GroundShadow(std::span<const Draw> draws, const ShadowBounds& bounds, const View& view,
                   const Ground& ground = {});
 

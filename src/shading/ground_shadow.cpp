@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/matrix.hpp>
 #include <utility>
 #include <vector>
@@ -64,7 +65,17 @@ Grid<float> Blur(Grid<float> grid, int radius) {
   return grid;
 }
 
-Image ShadowImage(const std::array<Grid<float>, 2>& depths) {
+// Towards the floor's rim, and towards the picture's edges, which would otherwise cut the shadow
+// off.
+float Fade(const glm::vec2& on_floor, const glm::mat4& floor_to_clip) {
+  const auto smooth = [](float x) { return glm::smoothstep(0.F, 1.F, x); };
+  const glm::vec4 clip = floor_to_clip * glm::vec4(on_floor.x, -on_floor.y, 0, 1);
+  if (!(clip.w > 0)) return 0;
+  const glm::vec2 inside = (0.99F - glm::abs(glm::vec2(clip)) / clip.w) * 8.F;
+  return smooth((0.98F - glm::length(on_floor)) * 3) * smooth(inside.x) * smooth(inside.y);
+}
+
+Image ShadowImage(const std::array<Grid<float>, 2>& depths, const glm::mat4& floor_to_clip) {
   std::array<Grid<float>, kLayers.size()> blurred;
   ParallelFor(kLayers.size(), [&](size_t i, int /*worker*/) {
     const Layer& layer = kLayers[i];
@@ -82,8 +93,7 @@ Image ShadowImage(const std::array<Grid<float>, 2>& depths) {
       float darkness = 0;
       for (size_t i = 0; i < kLayers.size(); ++i) darkness += blurred[i](x, y) * kLayers[i].weight;
       const glm::vec2 from_centre = (glm::vec2(x, y) + 0.5F) * (2.F / kSide) - 1.F;
-      const float fade = std::clamp((0.98F - glm::length(from_centre)) * 3, 0.F, 1.F);
-      darkness = std::clamp(darkness * fade * fade * (3 - 2 * fade), 0.F, 1.F);
+      darkness = std::clamp(darkness * Fade(from_centre, floor_to_clip), 0.F, 1.F);
       image(x, y) = {0, 0, 0, static_cast<uint8_t>(std::lrint(darkness * 255))};
     }
   }
@@ -110,21 +120,24 @@ Draw GroundShadow(std::span<const Draw> draws, const ShadowBounds& bounds, const
   lean[2] += glm::dvec4(
       sideways / std::max({-to_light.z, glm::length(sideways) / kLongestLean, 1e-30}), 0, 0);
 
+  glm::dmat4 scale(half);
+  scale[3].w = 1;
+  const glm::dmat4 floor_to_world = glm::inverse(world_to_floor) * scale;
   const Texture texture(ShadowImage({DepthFrom({world_to_floor, straight}, draws, kSide),
-                                     DepthFrom({lean * world_to_floor, straight}, draws, kSide)}),
+                                     DepthFrom({lean * world_to_floor, straight}, draws, kSide)},
+                                    view.view_to_clip * view.world_to_view * floor_to_world),
                         Encoding::kLinear);
   const Material material{
       .base_color = {0, 0, 0, ground.opacity},
       .base_color_map = {texture, {.wrap_u = Wrap::kClamp, .wrap_v = Wrap::kClamp}}};
-  glm::dmat4 scale(half);
-  scale[3].w = 1;
+
   return {.mesh = Mesh({.topology = Topology::kTriangleFan,
                         .positions = {{-1, 1, 0}, {1, 1, 0}, {1, -1, 0}, {-1, -1, 0}},
                         .uv0 = {{0, 0}, {1, 0}, {1, 1}, {0, 1}}}),
           .shader = SurfaceShader(Shading::kUnlit, material),
           .view = view,
           .state = {.cull = Cull::kBack, .depth_write = false, .blend = Blend::kOver},
-          .instances = {glm::inverse(world_to_floor) * scale}};
+          .instances = {floor_to_world}};
 }
 
 }  // namespace rastrum

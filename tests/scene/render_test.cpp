@@ -126,6 +126,14 @@ TEST(Render, CastsAFloorShadowIntoTheAlpha) {
   }
 }
 
+TEST(Render, FadesTheFloorShadowBeforeThePicturesEdges) {
+  const Image image =
+      Render(Scene{.objects = {{Box()}}}, {.width = 96, .height = 96, .shadows = true});
+  for (int i = 0; i < 96; ++i) {
+    for (const Rgba8 pixel : {image(i, 95), image(0, i), image(95, i)}) ASSERT_LE(pixel.a, 1) << i;
+  }
+}
+
 TEST(Render, KeepsOcclusionInPlaceWhenSupersampling) {
   const Scene scene{.objects = {{Box()}, {Square(), Placed({0, 0, 2}, 4)}}};
   const auto darkening = [&](int supersample) {

@@ -82,6 +82,50 @@ TEST(Material, LobesEqualTheirFormulasHeadOn) {
   EXPECT_NEAR(Seen(glass, {}, {0, 0, 1}, kWhite).r, 255 * 0.5 * 0.96, 0.6);
 }
 
+TEST(Lighting, ExposureScalesLitSurfacesAlone) {
+  const Lighting doubled{.lights = {{.intensity = 0.2F * kPi}}, .exposure = 2};
+  EXPECT_NEAR(Seen({.emissive = glm::vec3(0.1F), .specular = 0}, doubled).r, 255 * 0.6, 0.6);
+  EXPECT_EQ(Seen({.base_color = {0.2, 0, 0, 1}, .unlit = true}, doubled).r, 51);
+}
+
+TEST(Environment, TheBackgroundShowsWhatTheCameraFaces) {
+  FloatImage sky(64, 32, kBlue);
+  for (int y = 0; y < 32; ++y) std::fill_n(sky.Row(y) + 32, 32, kRed);
+  const Lighting lighting{.environment = {Environment(sky)}};
+  for (const double z : {1.0, -1.0}) {
+    const View view{LookAt({0, 0, 0}, {0, 0, z}), Perspective(40, 1, 1, 2)};
+    const Rgba8 pixel = Drawn({EnvironmentBackground(lighting, view)})(16, 16);
+    EXPECT_NEAR(pixel.r, z > 0 ? 255 : 0, 1);
+    EXPECT_NEAR(pixel.b, z > 0 ? 0 : 255, 1);
+  }
+}
+
+// A pixel spans eight texels along the stripes, and one across them.
+TEST(Sampler, AnisotropyKeepsStripesThatTrilinearFilteringLoses) {
+  Image stripes(64, 64, {0, 0, 0, 255});
+  for (int y = 0; y < 64; y += 2) std::fill_n(stripes.Row(y), 64, Rgba8{255, 255, 255, 255});
+  const Texture texture(stripes);
+  const auto sample = [&texture](int anisotropy) {
+    return texture
+        .Sample({0.5, 10.5 / 64}, {.anisotropy = anisotropy}, {8.0 / 64, 0}, {0, 1.0 / 64})
+        .r;
+  };
+  EXPECT_NEAR(sample(1), 0.5, 0.01);
+  EXPECT_NEAR(sample(8), 1, 0.01);
+}
+
+TEST(AmbientOcclusion, DarkensBesideAStepAndNotInTheOpen) {
+  const View view = ViewFrom({0, 0, 1});
+  const ShadowBounds bounds{{-1, -1, 0}, {1, 1, 0.1}};
+  const Draw floor{.mesh = Square(2, 0), .view = view};
+  const Draw step{.mesh = Square(0.25F, 0.08F), .view = view};
+  EXPECT_GT((*AmbientOcclusion(std::vector{floor}, bounds, 128, 128))(81, 64), 0.99);
+  const auto occlusion = AmbientOcclusion(std::vector{floor, step}, bounds, 128, 128);
+  EXPECT_LT((*occlusion)(81, 64), 0.95);
+  EXPECT_GT((*occlusion)(64, 64), 0.99);
+  EXPECT_GT((*occlusion)(124, 4), 0.99);
+}
+
 TEST(Shadows, FallBehindCastersAndNowhereElseAtAnyScale) {
   for (const float scale : {1e-4F, 1.F, 1e4F}) {
     const double s = scale;
@@ -89,6 +133,10 @@ TEST(Shadows, FallBehindCastersAndNowhereElseAtAnyScale) {
                         Light{.type = Light::Type::kPoint,
                         .intensity = 50 * scale * scale,
                         .position = {-4 * s, 0, 4 * s}},
+                        Light{.type = Light::Type::kSpot,
+                        .intensity = 50 * scale * scale,
+                        .position = {-4 * s, 0, 4 * s},
+                        .direction = {1, 0, -1}},
                         Light{.type = Light::Type::kPoint,
                         .intensity = scale * scale,
                         .position = {-0.5 * s, 0, s}}}) {
