@@ -79,8 +79,8 @@ void FilterRough(std::span<const SkyPatch> sky, float roughness, std::span<Vecto
 
 void FindGlossyLight(const EnvironmentUniforms& environment, std::span<const GlossyRay> rays,
                      Vec3* radiance) {
-  constexpr int kFractionBits = 15;
-  constexpr int kFraction = (1 << kFractionBits) - 1;
+  constexpr int kPositionBits = 15;
+  constexpr int kFraction = (1 << kPositionBits) - 1;
   struct Place {
     Lanes<int32_t> cell;
     Int across, down;
@@ -104,11 +104,11 @@ void FindGlossyLight(const EnvironmentUniforms& environment, std::span<const Glo
     const Float step = Clamp(rays[i].roughness, 0.F, 0.9999F) * float{kRoughnessSteps};
     const Int level = RoundToInt(Floor(step));
     const Int side = LookUp(state.side.data(), level);
-    const Float end = ToFloat((side << kFractionBits) - 1);
+    const Float end = ToFloat((side << kPositionBits) - 1);
     const Int x = RoundToInt(Saturate(unfolded[i].x + 0.5F) * end);
     const Int y = RoundToInt(Saturate(unfolded[i].y + 0.5F) * end);
     const Int cell =
-        LookUp(state.first_cell.data(), level) + (y >> kFractionBits) * side + (x >> kFractionBits);
+        LookUp(state.first_cell.data(), level) + (y >> kPositionBits) * side + (x >> kPositionBits);
     Store(environment.grey ? cell : cell + cell + cell, places[i].cell);
     places[i].across = InBothHalves(x & kFraction);
     places[i].down = InBothHalves(y & kFraction);
