@@ -51,7 +51,7 @@ inline void Bins::AddEntry(int tile, int primitive) {
 // far its sides reach.
 void Bins::AddAlongOutline(const Primitive& primitive, int index, const Box& tiles) {
   constexpr float kTileSubpixels = kTileSide * kSubpixels;
-  const auto margin = static_cast<float>(draw_->half_width + kSubpixels / 4);
+  const auto margin = static_cast<float>(draw_->half_width) + kSubpixels / 4.F;
   struct Side {
     float x, top, bottom, slope, end_x;
   };

@@ -94,7 +94,7 @@ class SetupStage {
     const Float per_x = weights.second.per_x * to_second + weights.third.per_x * to_third;
     const Float per_y = weights.second.per_y * to_second + weights.third.per_y * to_third;
     for (int sample = 0; sample < samples_.count; ++sample) {
-      const glm::vec2 offset = glm::vec2(samples_.offsets[sample]) / 16.F;
+      const glm::vec2 offset = static_cast<glm::vec2>(samples_.offsets[sample]) / 16.F;
       Store(origin + (per_x * offset.x + per_y * offset.y), setup_.depth_origin[sample]);
     }
     Store(per_x, setup_.depth_per_x);
