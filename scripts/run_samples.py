@@ -7,7 +7,7 @@ A page's samples run in order, in a new folder that holds a stand-in for each mo
             `view`, which needs a display; a pipe to the next line ends in `wc`
     cpp     as a program if it has main(), otherwise as the body of a function that sees
             tests/manual/given.h; built with the manual's own find_package() sample
-    python  as one script a page, if --python names an interpreter that has the package
+    python  as one script a page, after tests/manual/given.py, if --python names an interpreter
 
 A line `<!-- not run: REASON -->` before a sample leaves it out. The lessons quote programs of their
 own, which tests/lessons checks.
@@ -106,7 +106,8 @@ def commands_of(
             commands += [["bash", "-o", "pipefail", "-c", f"rastrum {line}"] for line in lines]
     script = "\n".join(s.code for s in samples if s.page == page and s.language == "python")
     if script and python:
-        commands.append([python, "-c", script])
+        given = (GIVEN / "given.py").read_text(encoding="utf-8")
+        commands.append([python, "-c", f"import rastrum\n{given}\n{script}"])
     return commands
 
 

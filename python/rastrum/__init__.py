@@ -11,6 +11,7 @@
 from importlib import import_module
 from types import ModuleType
 
+from ._batch import BatchResult, render_batch
 from ._camera import Camera
 from ._canvas import Canvas, barycentric
 from ._core import Error
@@ -26,6 +27,7 @@ from ._scene import Scene, load
 from ._views import sample_hemisphere, sample_sphere
 
 __all__ = [
+    "BatchResult",
     "Camera",
     "Canvas",
     "Environment",
@@ -44,6 +46,7 @@ __all__ = [
     "load",
     "load_image",
     "render",
+    "render_batch",
     "report",
     "sample_hemisphere",
     "sample_sphere",

@@ -22,5 +22,8 @@ inline std::vector<Draw> draws;
 inline const PreparedScene scene = LoadModel("samples/globe.glb");
 inline const Camera camera = FrameScene(scene, 1);
 inline const RenderOptions options;
+inline const glm::dmat3 k{500, 0, 0, 0, 500, 0, 320, 240, 1};
+inline const glm::dmat3 r(1);
+inline const glm::dvec3 t{0, 0, 4};
 
 }  // namespace given
