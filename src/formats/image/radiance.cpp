@@ -47,8 +47,8 @@ class RadianceReader {
       for (int i = 0; i < across_.size; ++i) {
         const int x = across_.Place(i);
         const int y = down_.Place(j);
-        (upright ? image(x, y) : image(y, x)) = {
-            glm::vec3(row[i][0], row[i][1], row[i][2]) * scales[row[i][3]], 1};
+        (upright ? image(x, y) : image(y, x)) =
+            Color(glm::vec3(row[i][0], row[i][1], row[i][2]) * scales[row[i][3]], 1);
       }
     }
     return image;
