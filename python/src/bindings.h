@@ -86,9 +86,11 @@ nb::object ToArray(Grid<Pixel> grid) {
   T* values = reinterpret_cast<T*>(grid.Row(0));
   const size_t height = grid.height();
   const size_t width = grid.width();
-  if constexpr (std::is_same_v<T, Pixel>)
+  if constexpr (std::is_same_v<T, Pixel>) {
     return ArrayOwning(std::move(grid), values, {height, width});
-  return ArrayOwning(std::move(grid), values, {height, width, sizeof(Pixel) / sizeof(T)});
+  } else {
+    return ArrayOwning(std::move(grid), values, {height, width, sizeof(Pixel) / sizeof(T)});
+  }
 }
 
 template <class Pixel, class T>

@@ -86,7 +86,7 @@ void BindOptions(nb::module_& module) {
       .value("none", ToneMap::kNone)
       .value("neutral", ToneMap::kNeutral);
   nb::enum_<Space>(module, "Space").value("camera", Space::kCamera).value("world", Space::kWorld);
-  nb::class_<Environment>(module, "Environment");
+  const nb::class_<Environment> environment(module, "Environment");
   module.def(
       "make_environment",
       [](const Input<float, nb::shape<-1, -1, 4>>& panorama) {
@@ -148,8 +148,8 @@ nb::dict ToDict(GroundTruth truth, const Shot& shot, const nb::list& attribute_n
     const size_t width = shot.width;
     const size_t channels = truth.attributes[i].size() / (height * width);
     float* values = truth.attributes[i].data();
-    arrays[nb::object(attribute_names[i])] =
-        ArrayOwning(std::move(truth.attributes[i]), values, {height, width, channels});
+    const nb::object name = attribute_names[i];
+    arrays[name] = ArrayOwning(std::move(truth.attributes[i]), values, {height, width, channels});
   }
   return arrays;
 }

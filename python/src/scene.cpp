@@ -229,7 +229,8 @@ void BindEditableScene(nb::module_& module) {
              return list;
            })
       .def("posed", [](const EditableScene& self, size_t animation, double seconds) {
-        const Scene still = self.scene();
+        // Another thread may edit the scene meanwhile.
+        const Scene still = self.scene();  // NOLINT(performance-unnecessary-copy-initialization)
         const nb::gil_scoped_release release;
         return EditableScene(Pose(still, animation, seconds));
       });
