@@ -13,6 +13,7 @@
 #include "rastrum/error.h"
 #include "scene/draw_list.h"
 #include "scene/ground_truth_rays.h"
+#include "scene/shown_primitives.h"
 
 namespace rastrum {
 namespace {
@@ -48,20 +49,10 @@ bool ColorPassGivesIds(const PreparedScene::State& scene, const RenderOptions& o
 // Draws ids alone, with transparent surfaces as solid ones.
 void DrawIds(const PreparedScene::State& scene, const Camera& camera, const RenderOptions& options,
              Framebuffer& target) {
-  RenderOptions plain;
-  plain.width = options.width;
-  plain.height = options.height;
-  plain.shading = Shading::kUnlit;
+  RenderOptions plain = GeometryOptions(options);
   plain.fill = options.fill;
-  plain.point_size = options.point_size;
-  plain.line_width = options.line_width;
   DrawList list = BuildDrawList(scene, camera, plain);
-  for (Draw& draw : list.draws) {
-    if (draw.state.blend == Blend::kOff) continue;
-    draw.state.blend = Blend::kOff;
-    draw.state.depth_write = true;
-    if (!draw.state.alpha_cutoff) draw.state.alpha_cutoff = 0.5F / 255;
-  }
+  MakeSolid(list.draws);
   DrawFrame(list.draws, target, {.isa = options.isa});
   NumberByObject(target.instance.values(), list.objects);
 }
