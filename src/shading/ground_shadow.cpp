@@ -71,7 +71,7 @@ float Fade(const glm::vec2& on_floor, const glm::mat4& floor_to_clip) {
   const auto smooth = [](float x) { return glm::smoothstep(0.F, 1.F, x); };
   const glm::vec4 clip = floor_to_clip * glm::vec4(on_floor.x, -on_floor.y, 0, 1);
   if (!(clip.w > 0)) return 0;
-  const glm::vec2 inside = (0.99F - glm::abs(glm::vec2(clip)) / clip.w) * 8.F;
+  const glm::vec2 inside = (0.97F - glm::abs(glm::vec2(clip)) / clip.w) * 8.F;
   return smooth((0.98F - glm::length(on_floor)) * 3) * smooth(inside.x) * smooth(inside.y);
 }
 
