@@ -63,6 +63,7 @@ struct Side {
   uint32_t end;
   uint32_t opposite;  // the triangle's third corner
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison.
   auto operator<=>(const Side&) const = default;
 };
 

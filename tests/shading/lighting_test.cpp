@@ -160,23 +160,23 @@ TEST(Shadows, FallBehindCastersAndNowhereElseAtAnyScale) {
 
 class FloatFile : public testing::Test {
  protected:
-  void TearDown() override { std::filesystem::remove(path_); }
+  void TearDown() override { std::filesystem::remove(path); }
   void ExpectEveryCutToFail() const {
-    for (auto size = std::filesystem::file_size(path_); size-- > 0;) {
-      std::filesystem::resize_file(path_, size);
-      EXPECT_THROW(LoadFloatImage(path_), Error) << size;
+    for (auto size = std::filesystem::file_size(path); size-- > 0;) {
+      std::filesystem::resize_file(path, size);
+      EXPECT_THROW(LoadFloatImage(path), Error) << size;
     }
   }
 
-  const std::string path_ = testing::TempDir() + "rastrum_" +
-                            testing::UnitTest::GetInstance()->current_test_info()->name() + ".exr";
+  const std::string path = testing::TempDir() + "rastrum_" +
+                           testing::UnitTest::GetInstance()->current_test_info()->name() + ".exr";
 };
 
 TEST_F(FloatFile, Radiance) {
-  std::ofstream(path_, std::ios::binary)
+  std::ofstream(path, std::ios::binary)
       << "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n"
       << std::string("\2\2\0\x08\x87\x80\1\x40\x88\x20\x88\0\x88\x83", 14);
-  const FloatImage image = LoadFloatImage(path_);
+  const FloatImage image = LoadFloatImage(path);
   EXPECT_EQ(image(0, 0), Color(4, 1, 0, 1));
   EXPECT_EQ(image(7, 0), Color(2, 1, 0, 1));
   ExpectEveryCutToFail();
@@ -185,9 +185,9 @@ TEST_F(FloatFile, Radiance) {
 TEST_F(FloatFile, Exr) {
   FloatImage image(5, 19, {0.25, 2, 1000, 1});
   image(3, 17) = {8, 0, 0.5, 0.5};
-  SaveImage(image, path_);
+  SaveImage(image, path);
   try {
-    EXPECT_TRUE(LoadFloatImage(path_) == image);
+    EXPECT_TRUE(LoadFloatImage(path) == image);
   } catch (const Error& error) {
     if (!std::string_view(error.what()).ends_with("without OpenEXR")) throw;
     GTEST_SKIP() << error.what();
