@@ -10,6 +10,7 @@
 
 #include "commands.h"
 #include "console.h"
+#include "input.h"
 #include "interruption.h"
 #include "plan.h"
 #include "progress.h"
@@ -53,9 +54,10 @@ bool IsBatch(const Arguments& arguments) {
 
 void RunBatch(const Arguments& arguments) {
   CheckBatch(arguments);
-  const std::vector<BatchItem> items =
-      PlanBatch({arguments.models.begin(), arguments.models.end()},
-                {.name = arguments.output.value_or(""), .format = arguments.output_format});
+  const std::vector<BatchItem> items = PlanBatch({arguments.models.begin(), arguments.models.end()},
+                                                 {.name = arguments.output.value_or(""),
+                                                  .format = arguments.output_format,
+                                                  .inputs = NamedInputs(arguments)});
 
   const DeferredInterruption interruption;
   ProgressBar bar("files");

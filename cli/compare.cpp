@@ -56,6 +56,10 @@ void CheckReference(const Arguments& arguments) {
   CheckApart("--diff", golden.diff, "the reference", *golden.reference);
   CheckApart("--diff", golden.diff, "the input file", arguments.model);
   if (arguments.output) CheckApart("--diff", golden.diff, "the output", *arguments.output);
+  const GroundTruthFiles& truth = arguments.ground_truth;
+  for (const std::string& file : {truth.depth, truth.normal, truth.instance, truth.face}) {
+    if (!file.empty()) CheckApart("--diff", golden.diff, "a ground truth output", file);
+  }
 }
 
 void CompareWithReference(const Arguments& arguments, const Image& picture) {

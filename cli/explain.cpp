@@ -25,7 +25,7 @@ void SaveReport(const std::string& page, const std::string& name,
   for (const fs::path& input : inputs) {
     std::error_code ignored;
     if (fs::equivalent(name, input, ignored)) {
-      throw Error(fmt::format("--output '{}': is the input, or one of its side files", name));
+      throw Error(fmt::format("--output '{}': is the input, or another file that is read", name));
     }
   }
   WriteFileAtomically(name, std::as_bytes(std::span(page)));
@@ -55,7 +55,7 @@ void CheckExplainArguments(const Arguments& arguments) {
 }
 
 void RunExplain(const Arguments& arguments) {
-  std::vector<fs::path> inputs{arguments.model};
+  std::vector<fs::path> inputs = NamedInputs(arguments);
   const Sequence::Frame frame = PlanSequence(arguments, LoadInput(arguments, inputs)).At(0);
   const Camera& camera = frame.cameras.front();
   RenderOptions options = PlanOptions(arguments);

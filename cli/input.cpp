@@ -31,6 +31,13 @@ std::string ModelName(const Arguments& arguments) {
   return arguments.model == "-" ? "<stdin>" : arguments.model;
 }
 
+std::vector<std::filesystem::path> NamedInputs(const Arguments& arguments) {
+  std::vector<std::filesystem::path> files{arguments.model == "-" ? "/dev/stdin" : arguments.model};
+  if (arguments.panorama) files.emplace_back(*arguments.panorama);
+  if (arguments.golden.reference) files.emplace_back(*arguments.golden.reference);
+  return files;
+}
+
 Scene LoadInput(const Arguments& arguments) {
   std::vector<std::filesystem::path> ignored;
   return LoadInput(arguments, ignored);

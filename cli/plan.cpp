@@ -46,15 +46,14 @@ std::vector<Viewpoint> Views(const Arguments& arguments, const Scene& scene) {
 }  // namespace
 
 Output PlanOutput(const Arguments& arguments) {
-  if (!arguments.saves()) return {};
+  if (!arguments.saves()) return {.inputs = NamedInputs(arguments)};
   Output output{.name = arguments.output.value_or(""),
                 .format = arguments.output_format,
+                .inputs = NamedInputs(arguments),
                 .ground_truth = arguments.ground_truth};
   if (output.name == "-" && isatty(STDOUT_FILENO) != 0) {
     throw Error("--output '-': standard output is a terminal; redirect it to a file or a pipe");
   }
-  output.inputs.emplace_back(arguments.model == "-" ? "/dev/stdin" : arguments.model);
-  if (arguments.panorama) output.inputs.emplace_back(*arguments.panorama);
   CheckOutput(output);
   return output;
 }

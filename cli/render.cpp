@@ -33,8 +33,8 @@ void Save(const Sequence& sequence, RenderOptions options, Output output) {
 
 void RunRender(const Arguments& arguments) {
   if (IsBatch(arguments)) return RunBatch(arguments);
-  Output output = PlanOutput(arguments);
   CheckReference(arguments);
+  Output output = PlanOutput(arguments);
   RenderOptions options = PlanOptions(arguments);
   const Sequence sequence = PlanSequence(arguments, LoadInput(arguments, output.inputs));
   const GoldenArguments& golden = arguments.golden;

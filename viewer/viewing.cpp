@@ -54,7 +54,7 @@ std::vector<std::string> OptionsOf(const Framing& framing) {
 
 Viewing::Viewing(const cli::Arguments& arguments)
     : arguments_(arguments),
-      inputs_{arguments.model},
+      inputs_(cli::NamedInputs(arguments)),
       model_(cli::LoadInput(arguments, inputs_)),
       animations_(Animations(model_.scene())),
       frame_(cli::PlanSequence(arguments, model_).At(0)),

@@ -24,7 +24,8 @@ struct BatchItem {
 //   {path}  is a model's path below its folder, or below the folder that holds all the named files,
 //   {name}  is its own name, both without the extension, and
 //   {ext}   is the extension, without the dot.
-// Throws if there are no models, if two would share an output, or if an output is an input.
+// Throws if there are no models, if two would share an output, or if an output is a model or one
+// of `output.inputs`.
 std::vector<BatchItem> PlanBatch(const std::vector<std::filesystem::path>& inputs,
                                  const Output& output);
 

@@ -195,6 +195,30 @@ TEST_F(Command, LightsWithAPanoramaThatStandsUpright) {
   EXPECT_EQ(LoadFloatImage(Path("out.exr"))(0, 0), kRed);
 }
 
+TEST_F(Command, NoOutputReplacesThePanoramaOrTheReference) {
+  const Image kept(8, 4, {1, 2, 3, 255});
+  for (const char* name : {"t.png", "t-top.png", "golden0000.png"}) SaveImage(kept, Path(name));
+  fs::create_symlink("t.png", Path("link.html"));
+  for (const char* arguments :
+       {"render t.obj globe.glb --lighting t.png -o '{name}.png'",
+        "render t.obj --lighting link.html -o t.png --json",
+        "render t.obj --lighting t.png --depth t.png",
+        "render t.obj --lighting t.png --reference golden0000.png --diff t.png",
+        "render t.obj --reference golden0000.png --normal golden0000.png",
+        "render t.obj --reference golden0000.png -o 'golden{frame}.png'",
+        "bench t.obj --lighting t.png -o t.png", "explain t.obj --lighting t.png -o link.html"}) {
+    ExpectRefusal(arguments + std::string(" --size 8x4"), "the input");
+  }
+  ExpectRefusal("render t.obj --reference t.png --normal n.png --diff n.png", "ground truth");
+  EXPECT_THAT(Run("render t.obj globe.glb --size 8 --views top --lighting t-top.png "
+                  "-o '{name}-{view}.png'")
+                  .err,
+              HasSubstr("1 rendered, 0 skipped, 1 failed"));
+  for (const char* name : {"t.png", "t-top.png", "golden0000.png"}) {
+    EXPECT_TRUE(LoadImage(Path(name)) == kept) << name;
+  }
+}
+
 TEST_F(Command, BenchTimesEachView) {
   EXPECT_THAT(Run("bench cameras.gltf --camera all --repeat 2 --json").out,
               MatchesRegex(R"(\{"load_ms": [0-9.e-]+, "prepare_ms": [0-9.e-]+, )"

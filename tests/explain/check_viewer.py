@@ -23,7 +23,7 @@ def without_display() -> dict[str, str]:
 
 
 class Viewer(CommandTest):
-    def start(self, *words: str) -> None:
+    def start_display(self) -> None:
         server = subprocess.Popen(
             [
                 *("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"),
@@ -37,6 +37,9 @@ class Viewer(CommandTest):
         self.addCleanup(server.terminate)
         assert server.stdout
         self.environment = {**without_display(), "DISPLAY": f":{int(server.stdout.readline())}"}
+
+    def start(self, *words: str) -> None:
+        self.start_display()
         self.viewer = subprocess.Popen(
             [COMMAND, "view", *words, "--size=200x160", "--background=white"],
             cwd=self.folder,
@@ -116,6 +119,21 @@ class Viewer(CommandTest):
         self.wait_for(lambda: "at 0.50 s" not in self.xdotool("getwindowname {0}"))
         self.xdotool("key space click 5")
         self.checked_picture()
+
+    def test_a_screenshot_may_not_replace_the_panorama(self) -> None:
+        self.rastrum("render", GLOBE, "--size=8x4", "-o", "sky.png")
+        self.start_display()
+        result = subprocess.run(
+            [COMMAND, "view", GLOBE, "--lighting=sky.png", "-o", "sky.png"],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=60,
+            check=False,
+        )
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("is the input", result.stderr)
 
     def test_says_what_it_lacks(self) -> None:
         alone = shutil.copy(COMMAND, self.folder)

@@ -63,6 +63,7 @@ class Planner {
 
   std::vector<BatchItem> Finish() && {
     FileSet inputs;
+    for (const fs::path& file : output_.inputs) inputs.Add(file);
     for (const BatchItem& item : items_) inputs.Add(item.input);
     for (const auto& [file, index] : claims_) {
       if (!inputs.Contains(file)) continue;
