@@ -1,7 +1,10 @@
 // Geomview's OFF: [ST][C][N][4][n]OFF, as text or binary.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <glm/geometric.hpp>
 
 #include "formats/ascii.h"
 #include "formats/binary.h"
@@ -118,9 +121,39 @@ void ReadCounts(const LoadContext& context, Values& values, Header& header) {
   CheckMeshSize(context, header.vertices, header.faces);
 }
 
+// Three or four numbers, each a fraction or a byte.
+bool CanBeColor(std::span<const double> numbers) {
+  return numbers.size() <= 4 && std::ranges::all_of(numbers, [](double number) {
+           return number >= 0 && (number <= 1 || (number <= 255 && number == std::floor(number)));
+         });
+}
+
+// Writers round unit vectors, and give zero to a vertex that has no face.
+bool CanBeNormal(std::span<const double> numbers) {
+  const double length = glm::length(glm::dvec3(numbers[0], numbers[1], numbers[2]));
+  return numbers.size() == 3 && (length == 0 || std::abs(length - 1) < 0.01);
+}
+
+// What a block of vertices carries beyond what the keyword declares. Some writers put colours
+// there, and others normals.
+struct Undeclared {
+  std::vector<glm::vec3> values{};
+  bool can_be_colors = true;
+  bool can_be_normals = true;
+
+  void Add(std::span<const double> numbers) {
+    values.emplace_back(numbers[0], numbers[1], numbers[2]);
+    can_be_colors = can_be_colors && CanBeColor(numbers);
+    can_be_normals = can_be_normals && CanBeNormal(numbers);
+  }
+};
+
 class Body {
  public:
-  explicit Body(const Header& header) : header_(header), positions_(header.vertices) {
+  explicit Body(const Header& header)
+      : header_(header),
+        positions_(header.vertices),
+        undeclared_(header.vertices / kBlockRecords + 1) {
     if (header.normals) ResizeLarge(mesh_.normals.values, header.vertices);
     if (header.colors) ResizeLarge(mesh_.colors.values, header.vertices);
     if (header.uvs) ResizeLarge(mesh_.uvs.values, header.vertices);
@@ -141,6 +174,7 @@ class Body {
 
   Scene Finish(LoadContext& context, std::vector<RawMesh>& pieces) {
     context.DoneWithFile();
+    TakeUndeclaredColors(context);
     mesh_.JoinPrimitives(pieces);
     mesh_.SetPositions(positions_);
     Release(positions_);
@@ -166,6 +200,23 @@ class Body {
     if (header_.colors) {
       mesh_.colors.values[vertex] =
           count >= uv_count + 3 ? glm::vec3(extras[0], extras[1], extras[2]) : kNoColor;
+    } else if (count >= uv_count + 3) {
+      undeclared_[vertex / kBlockRecords].Add(std::span(extras).first(count - uv_count));
+    }
+  }
+
+  void TakeUndeclaredColors(LoadContext& context) {
+    std::vector<glm::vec3> values = Concatenate(
+        undeclared_, [](Undeclared & block) -> auto& { return block.values; });
+    if (values.empty()) return;
+    if (values.size() == header_.vertices &&
+        std::ranges::all_of(undeclared_, &Undeclared::can_be_colors) &&
+        (header_.normals || !std::ranges::all_of(undeclared_, &Undeclared::can_be_normals))) {
+      mesh_.colors.values = std::move(values);
+    } else {
+      context.Warn(
+          "vertices have more numbers than the keyword declares, and these are left out; "
+          "COFF declares colours, NOFF normals and CNOFF both");
     }
   }
 
@@ -194,6 +245,7 @@ class Body {
 
   Header header_;
   BulkVector<glm::dvec3> positions_;
+  std::vector<Undeclared> undeclared_;  // for each block, so that threads share none
   RawMesh mesh_;
 };
 

@@ -255,6 +255,11 @@ TEST(Readers, ColorsAreDecodedFromSrgb) {
       {"ply", Ply(Replace(rgb, "uchar", "ushort"), Replace(kCorners, "\n", " 65535 33825 0\n"))},
       {"ply", Ply(kFace + rgb, kCorners + "3 0 1 2 255 132 0\n")},
       {"off", "CNOFF\n3 1 0\n" + Replace(kCorners, "\n", " 0 0 1 255 132 0 255\n") + "3 0 1 2\n"},
+      {"off", "OFF\n3 1 0\n" + Replace(kCorners, "\n", " 255 132 0\n") + "3 0 1 2\n"},
+      {"off", "OFF\n3 1 0\n" + Replace(kCorners, "\n", " 1 0.516 0\n") + "3 0 1 2\n"},
+      {"off", "OFF\n3 0 0\n" + Replace(kCorners, "\n", " 255 132 0 255\n")},
+      {"off", "NOFF\n3 1 0\n" + Replace(kCorners, "\n", " 0 0 1 255 132 0\n") + "3 0 1 2\n"},
+      {"off", "STOFF\n3 1 0\n" + Replace(kCorners, "\n", " 255 132 0 0.5 0.5\n") + "3 0 1 2\n"},
       {"off", "OFF\n3 1 0\n" + kCorners + "3 0 1 2 1.0 0.516 0.0 1.0\n"},
       {"3mf",
        ThreeMf(
@@ -275,6 +280,29 @@ TEST(Readers, ColorsAreDecodedFromSrgb) {
     EXPECT_EQ(color.a, 1);
   }
   EXPECT_FALSE(Parse("stl", BinaryStl("", 1, 0x2020)).objects[0].mesh.attributes().colors);
+}
+
+TEST(Readers, UndeclaredOffColorsStayWithTheirVertices) {
+  constexpr size_t kPoints = 9000;  // several blocks, of which only the last rules out normals
+  std::string text = fmt::format("OFF\n{} 0 0\n", kPoints);
+  for (size_t i = 0; i < kPoints; ++i) text += fmt::format("{} 0 0 1 {:d} 0\n", i, i >= 8500);
+  const Scene scene = Parse("off", text);
+  EXPECT_EQ(At(scene, &MeshData::colors, 8499), kRed);
+  EXPECT_EQ(At(scene, &MeshData::colors, 8500), Color(1, 1, 0, 1));
+}
+
+TEST(Readers, UndeclaredOffNumbersThatMayNotBeColorsAreAWarning) {
+  for (const std::string& vertices :
+       {Replace(kCorners, "\n", " 0 0.707 0.707\n"), Replace(kCorners, "\n", " 0 -2 2\n"),
+        Replace(kCorners, "\n", " 0 0 2.5\n"), Replace(kCorners, "\n", " 0 0 1 255 132 0\n"),
+        "0 0 0\n1 0 0 255 132 0\n0 1 0\n"s}) {
+    SCOPED_TRACE(vertices);
+    std::string warnings;
+    const Scene scene = Parse("off", "OFF\n3 1 0\n" + vertices + "3 0 1 2\n",
+                              {.on_warning = [&](const std::string& text) { warnings += text; }});
+    EXPECT_FALSE(scene.objects.at(0).mesh.attributes().colors);
+    EXPECT_THAT(warnings, HasSubstr("COFF declares colours"));
+  }
 }
 
 TEST(Readers, GroupsAndSolidsBecomeNamedObjects) {
