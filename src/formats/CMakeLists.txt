@@ -8,6 +8,13 @@ add_subdirectory(image)
 add_subdirectory(gltf)
 add_subdirectory(explain)
 
+rastrum_optional(UTF8PROC "Unicode matching of side files' names" PKG_CONFIG libutf8proc)
+if(have_UTF8PROC)
+  rastrum_link_codecs(rastrum_rastrum libutf8proc)
+  set_property(SOURCE side_files.cpp TARGET_DIRECTORY rastrum_rastrum APPEND PROPERTY
+               COMPILE_DEFINITIONS RASTRUM_HAS_UTF8PROC)
+endif()
+
 # OBJ, STL, PLY, OFF and 3MF.
 find_package(FastFloat CONFIG REQUIRED)
 target_link_libraries(rastrum_rastrum PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>)

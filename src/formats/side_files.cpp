@@ -3,7 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <system_error>
+#ifdef RASTRUM_HAS_UTF8PROC
+#include <utf8proc.h>
+#endif
 
 #include "formats/ascii.h"
 #include "formats/gltf/uri.h"
@@ -20,6 +25,19 @@ constexpr int kMostTailParts = 8;
 bool Exists(const fs::path& path) {
   std::error_code error;
   return fs::exists(fs::symlink_status(path, error));
+}
+
+// The same for names that differ only in letter case, or in whether accents are composed.
+std::string Folded(const std::string& name) {
+#ifdef RASTRUM_HAS_UTF8PROC
+  utf8proc_uint8_t* text = nullptr;
+  utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(name.c_str()), 0, &text,
+      static_cast<utf8proc_option_t>(UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> folded(text, std::free);
+  if (folded) return reinterpret_cast<const char*>(folded.get());  // else the name is not UTF-8
+#endif
+  return ToLower(name);
 }
 
 }  // namespace
@@ -50,11 +68,11 @@ fs::path SideFileFinder::EntryInAnyCase(const fs::path& folder, const fs::path& 
     for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
       const std::string found = entry->path().filename().string();
       // The order of a listing varies, so the choice among equals must not depend on it.
-      std::string& kept = listing->second[ToLower(found)];
+      std::string& kept = listing->second[Folded(found)];
       kept = std::max(kept, found);
     }
   }
-  const auto entry = listing->second.find(ToLower(name.string()));
+  const auto entry = listing->second.find(Folded(name.string()));
   return entry == listing->second.end() ? fs::path() : folder / entry->second;
 }
 

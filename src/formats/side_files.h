@@ -21,9 +21,9 @@ class SideFileFinder {
   SideFileFinder(const std::filesystem::path& model_folder,
                  const std::filesystem::path& asset_root);
 
-  // `reference` starts from `folder` if that is given. Backslashes and the wrong letter case are
-  // accepted. If the path leads nowhere, as another machine's does, ever shorter ends of it are
-  // tried, and then its last part in a folder named "textures".
+  // `reference` starts from `folder` if that is given. Backslashes, the wrong letter case and
+  // either Unicode form are accepted. If the path leads nowhere, as another machine's does, ever
+  // shorter ends of it are tried, and then its last part in a folder named "textures".
   Result Find(std::string_view reference, const std::filesystem::path& folder = {});
 
  private:
@@ -35,7 +35,7 @@ class SideFileFinder {
                                        const std::filesystem::path& name);
 
   std::vector<std::filesystem::path> roots_;
-  // For each folder listed so far, its entries by their lower-case names.
+  // For each folder listed so far, its entries by their folded names.
   std::map<std::filesystem::path, std::map<std::string, std::string>> listings_;
 };
 

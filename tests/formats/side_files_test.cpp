@@ -54,6 +54,26 @@ TEST_F(SideFiles, TexturesAreFoundHoweverTheyAreNamed) {
   }
 }
 
+TEST_F(SideFiles, NamesMatchInEitherUnicodeForm) {
+  uint8_t red = 0;
+  for (const auto& [on_disk, in_model] : std::vector<std::pair<fs::path, std::string>>{
+           {"cafe\u0301.png", "caf\u00e9.png"},
+           {"m\u00fcr.png", "mu\u0308r.png"},
+           {"\u1112\u1161\u11ab/\u304b\u3099.png", "\ud55c\\\u304c.png"},
+           {"e\u0301te\u0301.png", "%C3%89T%C3%89.PNG"},
+           {"latin\xe9.png", "LATIN\xe9.png"},
+           // Where both forms exist, each is itself.
+           {"\u00f1.png", "\u00f1.png"},
+           {"n\u0303.png", "n\u0303.png"}}) {
+    fs::create_directories((root / "model" / on_disk).parent_path());
+    SaveImage(Image(1, 1, {++red, 0, 0, 255}), root / "model" / on_disk);
+    const TextureMap map = Load("map_Kd " + in_model).base_color_map;
+    ASSERT_TRUE(map) << in_model;
+    EXPECT_EQ(map.texture.image()(0, 0).r, red) << in_model;
+  }
+  EXPECT_FALSE(Load("map_Kd cafe.png").base_color_map);
+}
+
 TEST_F(SideFiles, NothingOutsideTheFolderIsReadUnlessTheRootIsWidened) {
   fs::create_symlink(root / "model-other/blue.png", root / "model/link.png");
   fs::create_directory_symlink(root / "model-other", root / "model/linked");
