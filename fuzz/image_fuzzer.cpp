@@ -1,4 +1,4 @@
-// Every image decoder. tests/images/data holds seeds.
+// Every decoder behind DecodeImage(). tests/images/data holds seeds.
 #include <cstddef>
 #include <cstdint>
 #include <span>
