@@ -92,6 +92,10 @@ struct Framebuffer {
   // the draws (0 for nothing), and the primitive's index in its mesh (-1 for nothing).
   Grid<int32_t> instance{};
   Grid<int32_t> primitive{};
+
+  bool has_more_than_color() const {
+    return !depth.empty() || !instance.empty() || !primitive.empty();
+  }
 };
 
 struct FrameSettings {

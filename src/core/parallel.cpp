@@ -9,9 +9,11 @@
 #include <cstdint>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <thread>
+#include <vector>
 
 #include "core/cpu_count.h"
 #include "rastrum/error.h"
@@ -55,6 +57,29 @@ class Job {
   std::exception_ptr failure_;
   size_t failed_index_ = 0;
   alignas(64) std::atomic<size_t> next_ = 0;
+};
+
+// The indices that are left of one thread's range.
+class alignas(64) Share {
+ public:
+  void Set(size_t begin, size_t end) {
+    left_ = {static_cast<uint32_t>(begin), static_cast<uint32_t>(end)};
+  }
+
+  std::optional<size_t> Take(bool from_front) {
+    for (Range left = left_; left.begin < left.end;) {
+      const Range rest =
+          from_front ? Range{left.begin + 1, left.end} : Range{left.begin, left.end - 1};
+      if (left_.compare_exchange_weak(left, rest)) return from_front ? left.begin : rest.end;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct alignas(8) Range {
+    uint32_t begin, end;
+  };
+  std::atomic<Range> left_{};
 };
 
 // Waking a sleeping thread takes longer than a small frame, so waiting starts with a short spin.
@@ -170,6 +195,19 @@ void ParallelFor(size_t count, const std::function<void(size_t, int)>& task) {
   const int helpers = static_cast<int>(std::min<size_t>(count, ThreadCount())) - 1;
   if (helpers <= 0 || !ThePool().TryRun(job, helpers)) job.Work(0);
   job.RethrowFailure();
+}
+
+void ParallelForNeighbors(size_t count, const std::function<void(size_t, int)>& task) {
+  std::vector<Share> shares(std::min<size_t>(count, ThreadCount()));
+  for (size_t i = 0; i < shares.size(); ++i) {
+    shares[i].Set(count * i / shares.size(), count * (i + 1) / shares.size());
+  }
+  ParallelFor(shares.size(), [&](size_t /*turn*/, int worker) {
+    for (size_t step = 0; step < shares.size(); ++step) {
+      Share& share = shares[(worker + step) % shares.size()];
+      while (const std::optional<size_t> index = share.Take(step == 0)) task(*index, worker);
+    }
+  });
 }
 
 }  // namespace rastrum

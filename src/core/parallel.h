@@ -33,6 +33,11 @@ class DefaultFloatEnvironment {
 // thread's call has the pool, runs on the calling thread. The pool is remade after fork().
 void ParallelFor(size_t count, const std::function<void(size_t index, int worker)>& task);
 
+// As ParallelFor, for tasks whose neighbours use the same memory. Each thread works through a range
+// of its own, the same from call to call, and then helps with the far ends of the others. Tasks
+// run in no order, so if several throw, any one exception is rethrown. `count` is below 2^32.
+void ParallelForNeighbors(size_t count, const std::function<void(size_t index, int worker)>& task);
+
 // Calls task(begin, end) for consecutive ranges of `grain` indices. The ranges do not depend on
 // the number of threads.
 template <class Task>

@@ -10,7 +10,7 @@ namespace {
 
 template <int kEdges>
 RASTRUM_INLINE Int CoverStamps(Int stamps, int sample, const Setup& setup) {
-  const Int lane = stamps >> 8 & (kLanes - 1);
+  const Int lane = LaneOf(stamps);
   const Int x = (stamps & (kBlocksAcross - 1)) << kBlockBits;
   const Int y = (stamps & (kTileBlocks - kBlocksAcross)) >> (kTileBits - 2 * kBlockBits);
   std::array<Int, kEdges> row_start;

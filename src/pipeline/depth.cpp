@@ -94,7 +94,7 @@ void TestDepth(const DrawPlan& draw, DepthPass pass, StampList& list, int sample
     if (writes_depth) tile.farthest = 0;
   }
 
-  if (!writes || draw.blends) return;
+  if (!writes || draw.blends || tile.is_direct) return;
   const int first_slot = tile.setup.first_slot;
   for (const Stamp stamp : list.used()) {
     Lanes<int32_t>& slots = plane[stamp.block].slot;

@@ -59,6 +59,7 @@ class PixelTracer {
     tile_.weights.resize(1);
     tile_.groups.resize(1);
     tile_.planes.resize(frame_.most_quads);
+    tile_.is_direct = false;
     ClearVisibility(tile_);
   }
 

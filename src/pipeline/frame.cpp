@@ -64,7 +64,7 @@ class Frame {
     const auto run_geometry = RASTRUM_FOR_ISA(plan_.isa, RunGeometry);
     std::atomic<size_t> used_bytes = 0;
     const auto within_budget = [&] { return used_bytes <= kBinBudgetBytes || tiles.area() == 1; };
-    ParallelFor(jobs_.size(), [&](size_t job, int worker) {
+    ParallelForNeighbors(jobs_.size(), [&](size_t job, int worker) {
       if (!within_budget()) return;
       Workspace& workspace = *workspaces_[worker];
       const size_t before = workspace.bins.used_bytes();
@@ -78,7 +78,7 @@ class Frame {
   void DrawTiles(const Box& tiles) {
     const auto draw_tile = RASTRUM_FOR_ISA(plan_.isa, DrawTile);
     const int across = tiles.x1 - tiles.x0 + 1;
-    ParallelFor(tiles.area(), [&](size_t tile, int worker) {
+    ParallelForNeighbors(tiles.area(), [&](size_t tile, int worker) {
       const int x = tiles.x0 + static_cast<int>(tile) % across;
       const int y = tiles.y0 + static_cast<int>(tile) / across;
       Workspace& workspace = *workspaces_[worker];

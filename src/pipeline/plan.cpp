@@ -36,8 +36,7 @@ SamplePattern PatternFor(int samples, const Framebuffer& target) {
     throw Error("the number of samples must be 1, 4 or 8, not " + std::to_string(samples));
   }
   if (samples == 1 || target.color.empty()) return {1, 1, 0, {}, 0};
-  const bool needs_centre =
-      !target.depth.empty() || !target.instance.empty() || !target.primitive.empty();
+  const bool needs_centre = target.has_more_than_color();
   SamplePattern pattern{samples + (needs_centre ? 1 : 0), samples, samples, {}, 0};
   if (samples == 4) {
     pattern.offsets = {{{-2, -6}, {6, -2}, {-6, 2}, {2, 6}}};
@@ -122,6 +121,8 @@ DrawPlan PlanDraw(const Draw& draw, const FramePlan& frame) {
   plan.half_width = HalfWidth(draw.state, plan.mesh->corners);
   plan.blends = draw.state.blend != Blend::kOff;
   if (draw.state.blend == Blend::kSorted) plan.state.depth_write = false;
+  plan.uses_depth = draw.state.depth_test != DepthTest::kAlways || draw.state.depth_write ||
+                    draw.state.blend == Blend::kSorted;
   plan.any_order = IsAnyOrder(draw.state);
   plan.primitives_per_instance = static_cast<int32_t>(draw.mesh.primitive_count());
 
@@ -181,6 +182,7 @@ FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
   frame.encoding = settings.encoding;
   frame.isa = settings.isa ? IsaFromName(IsaName(*settings.isa)) : SupportedIsas().back();
   frame.samples = PatternFor(settings.samples, target);
+  frame.needs_visibility = frame.samples.count > 1 || target.has_more_than_color();
   frame.pixels = PixelsOf(target);
   const glm::ivec2 centre(frame.pixels.x1 / 2, frame.pixels.y1 / 2);
   frame.guard_band = {centre.x - kGuardBand, centre.y - kGuardBand, centre.x + kGuardBand,

@@ -30,6 +30,7 @@ struct DrawPlan {
   int quads;       // of interpolated values at each vertex; 0 if nothing is shaded
   int half_width;  // of points and lines, in subpixels
   bool blends;
+  bool uses_depth;   // to test, to write or to sort
   bool has_alpha;    // the shader gives one
   bool keeps_alpha;  // and it goes into the picture
   // The closest fragment wins and nothing is blended, so primitives may be drawn in any order.
@@ -63,7 +64,8 @@ struct FramePlan {
   Box pixels;
   Box guard_band;  // in pixels
   int most_quads;
-  StageMeter* meter;  // null unless the frame is being timed
+  bool needs_visibility;  // for several samples, or for outputs other than colour
+  StageMeter* meter;      // null unless the frame is being timed
 };
 
 // Throws if the draws, the target or the settings make no sense.

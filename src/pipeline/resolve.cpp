@@ -12,30 +12,24 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
-// Larger grids would not stay in the cache. Writing past it saves reading them in first.
-constexpr size_t kLeastStreamedPixels = 1 << 20;
-
 // bits_at(x, y) gives sixteen values of a row of the tile.
 template <class T, class BitsAt>
 RASTRUM_INLINE void WriteRows(const Box& pixels, const BitsAt& bits_at, Grid<T>& grid) {
   static_assert(sizeof(T) == sizeof(int32_t));
   if (grid.empty()) return;
-  const bool streams = grid.values().size() >= kLeastStreamedPixels && grid.width() % kLanes == 0;
+
   const int width = pixels.x1 - pixels.x0 + 1;
   const int height = pixels.y1 - pixels.y0 + 1;
   const ptrdiff_t stride = grid.width();
   auto* row = reinterpret_cast<int32_t*>(&grid(pixels.x0, pixels.y0));
   for (int y = 0; y < height; ++y, row += stride) {
     int x = 0;
-    for (; x + kLanes <= width; x += kLanes) {
-      streams ? StreamInt(bits_at(x, y), row + x) : StoreInt(bits_at(x, y), row + x);
-    }
+    for (; x + kLanes <= width; x += kLanes) StoreInt(bits_at(x, y), row + x);
     if (x == width) continue;
     Lanes<int32_t> rest;
     Store(bits_at(x, y), rest);
     std::memcpy(row + x, rest.data(), sizeof(T) * (width - x));
   }
-  if (streams) FinishStreaming();
 }
 
 template <class T>

@@ -2,6 +2,9 @@
 //
 // Opaque and sorted draws come here after the tile's depth test is over (visible.cpp). The alpha
 // test and blending in order cannot wait for that, and shade their stamps as they come.
+#include <functional>
+#include <numeric>
+
 #include "pipeline/stages.h"
 
 RASTRUM_SIMD_BEGIN
@@ -24,14 +27,26 @@ std::span<const Patch> FirstBatch(std::span<const Patch> patches) {
   return patches.first(std::min<size_t>(patches.size(), kBatchGroups));
 }
 
+// How many patches, from the first, show its primitive.
+size_t RunLength(std::span<const Patch> patches) {
+  constexpr size_t kStep = kLanes / 2;
+  constexpr LaneBits kSlotLanes = 0x5555;
+  const int32_t slot = patches[0].slot;
+  size_t count = 0;
+  for (; count + kStep <= patches.size(); count += kStep) {
+    const LaneBits others = ~ToBits(LoadInt(&patches[count].slot) == slot) & kSlotLanes;
+    if (others != 0) return count + std::countr_zero(others) / 2;
+  }
+  while (count < patches.size() && patches[count].slot == slot) ++count;
+  return count;
+}
+
 // With several samples, blending takes each patch's coverage from tile.coverage.
 void ShadeAndMerge(const DrawPlan& draw, std::span<const Patch> patches, Tile& tile) {
   const SampleCoverage* coverage = tile.coverage.data();
   while (!patches.empty()) {
-    size_t count = 0;
-    if (draw.shader.layout.varyings_are_color && patches[0].slot != kNoSlot) {
-      while (count < patches.size() && patches[count].slot == patches[0].slot) ++count;
-    }
+    const bool from_planes = draw.shader.layout.varyings_are_color && patches[0].slot != kNoSlot;
+    size_t count = from_planes ? RunLength(patches) : 0;
     if (count > 2) {
       MergeFromPlanes(draw, patches.first(count), coverage, tile);
     } else {
@@ -44,19 +59,26 @@ void ShadeAndMerge(const DrawPlan& draw, std::span<const Patch> patches, Tile& t
   }
 }
 
+// 1 << index, for an index below 31.
+RASTRUM_INLINE Int BitAt(Int index) { return RoundToInt(FloatFromBits((index + 127) << 23)); }
+
 // Also makes the planes of their primitives.
 std::span<const Patch> PatchesOf(const StampList& list, Tile& tile) {
   const int first_slot = tile.setup.first_slot;
-  LaneBits used = 0;
-  Patch* patch = tile.patches.data();
-  for (const Stamp stamp : list.used()) {
-    *patch++ = {first_slot + stamp.lane, stamp.pixels, stamp.block};
-    used |= 1U << stamp.lane;
+  Int lane_bits = 0;
+  for (int first = 0; first < list.count; first += kLanes) {
+    const Int stamps = LoadInt(list.bits(first));
+    const Int lane = LaneOf(stamps);
+    StorePairs(lane + first_slot, stamps & ~0xFF00, &tile.patches[first]);
+    lane_bits = lane_bits | Select(LaneIndex() < list.count - first, BitAt(lane), 0);
   }
+  Lanes<int32_t> stored;
+  Store(lane_bits, stored);
+  const LaneBits used = std::reduce(stored.begin(), stored.end(), 0, std::bit_or());
   const size_t count =
       StoreChosen(LaneIndex() + first_slot, MaskFromBits(used), tile.visible_slots.data());
   MakePlanes(std::span(tile.visible_slots).first(count), tile);
-  return {tile.patches.data(), patch};
+  return std::span(tile.patches).first(list.count);
 }
 
 }  // namespace

@@ -133,6 +133,7 @@ void ResolveColor(Tile& tile);
 void ResolveDepthAndIds(const Tile& tile);
 void ResolveEmpty(const Tile& tile);
 
+RASTRUM_INLINE Int LaneOf(Int stamps) { return stamps >> 8 & (kLanes - 1); }
 RASTRUM_INLINE Mask HasPixels(Int stamps) { return !((stamps >> kStampPixelShift) == 0); }
 
 // Never closer than the closest corner, which is what hidden primitives are skipped by.

@@ -9,6 +9,8 @@ namespace {
 // The table is emptied before it, or the vertices that it points to, outgrow these.
 constexpr int kSlotBudget = 16384;
 constexpr size_t kVertexBudgetBytes = size_t{8} << 20;
+// With no more opaque primitives than this in a tile, finding what is hidden would not pay.
+constexpr int kMostDirectPrimitives = 2;
 
 // For draws that are shaded as they come. Leaves the stamps where some sample passes, with the
 // pixels of each sample in tile.by_sample.
@@ -42,7 +44,7 @@ void DrawStamps(const DrawPlan& draw, StampList& list, Tile& tile) {
   }
   const bool has_color = !tile.frame->target->color.empty();
   const bool sorted = draw.state.blend == Blend::kSorted;
-  if (draw.blends && !sorted) {
+  if (tile.is_direct || (draw.blends && !sorted)) {
     FindPassingStamps(draw, DepthPass::kTestAndWrite, list, tile);
     if (has_color) ShadeAndBlend(draw, list, tile);
     return;
@@ -91,7 +93,7 @@ void RasterizeRest(Tile& tile) {
 // Shades what the table holds from draws that are blended in this way.
 void FinishColors(Blend blend, Tile& tile) {
   RasterizeRest(tile);
-  if (blend == Blend::kOff) {
+  if (blend == Blend::kOff && !tile.is_direct) {
     ShadeVisible(tile.visibility.data(), tile);
     tile.shaded = tile.count;
     return;
@@ -99,13 +101,13 @@ void FinishColors(Blend blend, Tile& tile) {
   while (blend == Blend::kSorted && BlendLayers(tile)) {
     for (int slot = tile.shaded; slot < tile.count; slot += kLanes) RasterizeGroup(slot, tile);
   }
-  // No sample points to a blended primitive.
+  // No sample points to a primitive that was blended or shaded as it came.
   tile.count = tile.rasterized = tile.shaded;
 }
 
 void EmptyTable(const DrawPlan& draw, Tile& tile) {
   FinishColors(draw.state.blend, tile);
-  for (int sample = 0; sample < tile.frame->samples.count; ++sample) {
+  for (int sample = 0; !tile.is_direct && sample < tile.frame->samples.count; ++sample) {
     for (Visibility& block : tile.visibility[sample]) {
       for (int32_t& slot : block.slot) slot = RetiredSlot(tile.OrderOf(slot));
     }
@@ -171,9 +173,18 @@ void BeginTile(std::span<const SortedRun> runs, Tile& tile) {
   for (const int draw : tile.draws_with_patches) tile.patches_of_draw[draw].clear();
   tile.draws_with_patches.clear();
 
-  ClearVisibility(tile);
   bool blends = false;
-  for (const SortedRun& sorted : runs) blends |= frame.draws[sorted.run->draw].blends;
+  bool needs_visibility = frame.needs_visibility;
+  int64_t opaque = 0;
+  for (const SortedRun& sorted : runs) {
+    const DrawPlan& draw = frame.draws[sorted.run->draw];
+    blends |= draw.blends;
+    needs_visibility |= draw.uses_depth;
+    if (!draw.blends)
+      opaque += sorted.run->primitives != nullptr ? sorted.run->count : kClusterPrimitives;
+  }
+  tile.is_direct = !needs_visibility && opaque <= (blends ? 0 : kMostDirectPrimitives);
+  if (!tile.is_direct) ClearVisibility(tile);
   BeginColor(blends, tile);
 }
 

@@ -92,9 +92,9 @@ struct StampList {
 
 // Sixteen fragments of one draw to shade together: a block, or a group of loose fragments.
 struct Patch {
-  int32_t slot;  // kNoSlot if the lanes show different primitives
-  uint16_t live;
+  int32_t slot;    // kNoSlot if the lanes show different primitives
   uint16_t place;  // a block, or kTileBlocks plus the number of a loose group
+  uint16_t live;
 };
 
 // The pixels of a patch where each sample is covered.
@@ -132,6 +132,9 @@ struct Tile {
   BulkVector<QuadPlane> planes;  // frame->most_quads for each slot
   Arena vertices;                // of the clusters that were binned whole
 
+  // Nothing looks at depth and little can be hidden, so all is shaded as it comes, and `visibility`
+  // is not used.
+  bool is_direct;
   std::array<VisibilityPlane, kMaxSamples> visibility;
   float farthest;  // no sample is farther than this
   ColorTile color;

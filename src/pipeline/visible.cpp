@@ -23,9 +23,9 @@ int FindBlocks(Tile& tile) {
     const LaneBits live = ToBits(Int(slots) >= first_unshaded);
     const int32_t slot = slots[0];
     const bool plain = ToBits(Int(slots) == slot) == live;
-    const Patch patch{slot, static_cast<uint16_t>(live), static_cast<uint16_t>(block)};
+    const Patch patch{slot, static_cast<uint16_t>(block), static_cast<uint16_t>(live)};
     tile.patches[plain_count] = patch;
-    mixed[mixed_count] = {kNoSlot, patch.live, patch.place};
+    mixed[mixed_count] = {kNoSlot, patch.place, patch.live};
     plain_count += plain ? 1 : 0;
     mixed_count += live != 0 && !plain ? 1 : 0;
   }
@@ -56,8 +56,8 @@ int FindLooseFragments(int patch_count, Tile& tile) {
   }
   for (int first = 0; first < count; first += kLanes) {
     tile.patches[patch_count++] = {
-        kNoSlot, static_cast<uint16_t>((1U << std::min(count - first, kLanes)) - 1),
-        static_cast<uint16_t>(kTileBlocks + first / kLanes)};
+        kNoSlot, static_cast<uint16_t>(kTileBlocks + first / kLanes),
+        static_cast<uint16_t>((1U << std::min(count - first, kLanes)) - 1)};
   }
   return patch_count;
 }
@@ -103,7 +103,7 @@ void SortByDraw(std::span<const Patch> patches, Tile& tile) {
     for (LaneBits left = patch.live; left != 0;) {
       const int draw = draws[std::countr_zero(left)];
       const LaneBits own = left & ToBits(Int(draws) == draw);
-      add(draw, {kNoSlot, static_cast<uint16_t>(own), patch.place});
+      add(draw, {kNoSlot, patch.place, static_cast<uint16_t>(own)});
       left &= ~own;
     }
   }

@@ -15,17 +15,13 @@
 namespace rastrum {
 namespace {
 
-bool HasMoreThanColor(const Framebuffer& target) {
-  return !target.depth.empty() || !target.instance.empty() || !target.primitive.empty();
-}
-
 void SizeGrids(Framebuffer& target, int width, int height) {
   const auto resize = [=]<class T>(Grid<T>& grid, bool is_wanted) {
     if (is_wanted && (grid.width() != width || grid.height() != height)) {
       grid = Grid<T>::Uninitialized(width, height);
     }
   };
-  resize(target.color, !target.color.empty() || !HasMoreThanColor(target));
+  resize(target.color, !target.color.empty() || !target.has_more_than_color());
   resize(target.depth, !target.depth.empty());
   resize(target.instance, !target.instance.empty());
   resize(target.primitive, !target.primitive.empty());
@@ -43,7 +39,7 @@ void DrawInto(Framebuffer& target, const std::vector<Draw>& draws,
   // Depth and ids cannot be averaged, so they come from a frame of their own.
   Image color = std::exchange(target.color, {});
   DrawSupersampled(draws_of_piece, settings, options.supersample, color);
-  if (HasMoreThanColor(target)) DrawFrame(draws, target, settings);
+  if (target.has_more_than_color()) DrawFrame(draws, target, settings);
   target.color = std::move(color);
 }
 
@@ -73,7 +69,7 @@ void Render(const PreparedScene& scene, const Camera& camera, const RenderOption
     DrawInto(target, list.draws, draws_of_piece, options);
   } else {
     target.color = {};
-    if (HasMoreThanColor(target)) DrawInto(target, list.draws, draws_of_piece, options);
+    if (target.has_more_than_color()) DrawInto(target, list.draws, draws_of_piece, options);
     target.color = DrawDiagram(scene, camera, options);
   }
   if (!target.instance.empty()) NumberByObject(target.instance.values(), list.objects);

@@ -2,8 +2,6 @@
 // and a transpose are several times as fast.
 #pragma once
 
-#include <hwy/cache_control.h>
-
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -97,13 +95,6 @@ RASTRUM_LANEWISE(Int, LoadSpaced(const int32_t* first, int stride),
                                return first + lane / 4 * stride;
                              })))
 
-// Past the cache, to an aligned address. Call FinishStreaming() before another thread reads it.
-RASTRUM_INLINE void StreamInt(Int value, int32_t* destination) {
-  RASTRUM_EACH_PART(hn::Stream(value.part[p], IntTag(), destination + p * kPartLanes));
-}
-
-RASTRUM_INLINE void FinishStreaming() { hwy::FlushStream(); }
-
 // Writes 16 bytes for each lane, one lane after another.
 RASTRUM_INLINE void StoreQuads(const Vec4& quads, void* destination) {
   RASTRUM_EACH_PART(hn::StoreInterleaved4(quads.x.part[p], quads.y.part[p], quads.z.part[p],
@@ -116,6 +107,12 @@ RASTRUM_INLINE void StoreTriples(const Vec3& triples, void* destination) {
   RASTRUM_EACH_PART(hn::StoreInterleaved3(triples.x.part[p], triples.y.part[p], triples.z.part[p],
                                           FloatTag(),
                                           static_cast<float*>(destination) + p * kPartLanes * 3));
+}
+
+// Likewise 8 bytes.
+RASTRUM_INLINE void StorePairs(Int first, Int second, void* destination) {
+  RASTRUM_EACH_PART(hn::StoreInterleaved2(first.part[p], second.part[p], IntTag(),
+                                          static_cast<int32_t*>(destination) + p * kPartLanes * 2));
 }
 
 // Writes the chosen lanes one after another and returns how many. Needs room for all sixteen.
