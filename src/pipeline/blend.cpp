@@ -21,6 +21,7 @@ HWY_NOINLINE void DecodeBlock(int block, Tile& tile) {
                                  : Decode(tile.color.encoded[block], frame.encoding);
   Store(Premultiply(color), ColorsOf(0, block, tile));
   tile.color.forms[block] = Form::kOneSample;
+  --tile.color.encoded_count;
 }
 
 RASTRUM_INLINE void OpenBlock(int block, Tile& tile) {
@@ -167,7 +168,9 @@ RASTRUM_INLINE void MergeColors(const DrawPlan& draw, std::span<const Patch> pat
   const Blend mode = draw.state.blend == Blend::kSorted ? Blend::kOver : draw.state.blend;
   if (tile.frame->samples.color_count > 1)
     return BlendMultisampled(mode, patches, colors, coverage, tile);
-  for (const Patch patch : patches) OpenBlock(patch.place, tile);
+  for (size_t i = 0; i < patches.size() && tile.color.encoded_count > 0; ++i) {
+    OpenBlock(patches[i].place, tile);
+  }
   for (size_t i = 0; i < patches.size(); ++i) {
     const Patch patch = patches[i];
     BlendSample(mode, Saturate(colors.At(i, patch)), colors.Glass(i), patch.live,

@@ -123,6 +123,7 @@ void BeginColor(bool blends, Tile& tile) {
   color.all_final = !blends && frame.samples.color_count == 1;
   color.is_last_pass = false;
   color.forms.fill(ColorTile::Form::kEncoded);
+  color.encoded_count = kTileBlocks;
   const Int background = Encode(frame.clear.value_or(kTransparent), frame.encoding);
   for (Lanes<int32_t>& block : color.encoded) Store(background, block);
   if (!frame.clear) CopyIn(tile.pixels, frame.target->color, color);

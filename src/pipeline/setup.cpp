@@ -177,6 +177,13 @@ void SetUp(const DrawPlan& draw, int first_slot, int count, Tile& tile) {
   const Corners corners = LoadCorners(
       draw.mesh->corners, [&](int lane, int corner) { return primitives[lane].Corner(corner); });
 
+  if (primitives[0].header != primitives[kLanes - 1].header)
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const Primitive& p = primitives[lane];
+      const int stride = std::abs(p.Corner(0)->signed_stride);
+      Prefetch(p.Corner(0) + stride);
+      Prefetch(p.Corner(2) + stride);
+    }
   // 32 bits hold the products of primitives that are well under the size of a tile.
   Setup& setup = tile.setup;
   Weights& weights = tile.weights[first_slot / kLanes];

@@ -128,7 +128,7 @@ void MakeRoomInTable(const DrawPlan& draw, Tile& tile) {
     tile.visible_slots.resize(2 * needed);
     tile.weights.resize(2 * needed / kLanes);
     tile.groups.resize(2 * needed / kLanes);
-    tile.is_visible.resize(2 * needed / kLanes);
+    tile.is_visible.resize(2 * needed);
   }
   tile.planes.resize(std::max(tile.planes.size(), tile.primitives.size() * tile.frame->most_quads));
 }
@@ -139,7 +139,11 @@ bool IsSkipped(const Run& run, const Tile& tile) {
 
 void PrefetchRun(const Run& run, const FramePlan& frame) {
   if (run.primitives == nullptr) return PrefetchCluster(*frame.draws[run.draw].mesh, run.cluster);
-  Prefetch(run.primitives, sizeof(Primitive) * std::min(run.count, kClusterPrimitives));
+  for (const Primitive& primitive :
+       std::span(run.primitives, std::min(run.count, kClusterPrimitives))) {
+    Prefetch(primitive.Corner(0));
+    Prefetch(primitive.Corner(2));
+  }
 }
 
 void DrawRun(const Run& run, const DrawPlan& draw, Workspace& workspace) {
@@ -180,6 +184,9 @@ void BeginTile(std::span<const SortedRun> runs, Tile& tile) {
     const DrawPlan& draw = frame.draws[sorted.run->draw];
     blends |= draw.blends;
     needs_visibility |= draw.uses_depth;
+    if (sorted.run->primitives == nullptr) Prefetch(&draw.mesh->clusters[sorted.run->cluster]);
+    Prefetch(sorted.run->primitives,
+             sizeof(Primitive) * std::min(sorted.run->count, kClusterPrimitives));
     if (!draw.blends)
       opaque += sorted.run->primitives != nullptr ? sorted.run->count : kClusterPrimitives;
   }

@@ -113,6 +113,7 @@ struct ColorTile {
   bool all_final;     // nothing in the tile is blended or averaged
   bool is_last_pass;  // nothing is drawn after what is being shaded
   std::array<Form, kTileBlocks> forms;
+  int encoded_count;  // of the blocks in that form
   std::array<Lanes<int32_t>, kTileBlocks> encoded;
   // Red, green, blue and alpha, premultiplied.
   std::array<std::array<std::array<Lanes<float>, 4>, kTileBlocks>, kMaxColorSamples> samples;
@@ -145,7 +146,7 @@ struct Tile {
   std::array<StampList, kMaxSamples> by_sample;  // the pixels of those where each sample passes
 
   const VisibilityPlane* shading;  // what is being shaded: `visibility`, or a layer
-  BulkVector<Lanes<int32_t>> is_visible;
+  BulkVector<int32_t> is_visible;  // for each slot
   BulkVector<int32_t> visible_slots;
   // Fragments that show only at later samples of their pixel: the slot, and where the colour goes
   // as (sample * kTileBlocks + block) * kLanes + lane.

@@ -12,11 +12,14 @@ namespace {
 // Blocks are examined sixteen at a time, in squares of this side.
 constexpr int kSquareSide = 4;
 
-RASTRUM_INLINE void AddStamps(Int block_x, Int block_y, Int lane, Mask chosen, StampList& list,
+// Stamps, or squares as the stamps of their first blocks.
+RASTRUM_INLINE void AddStamps(Int block_x, Int block_y, Int lane, Mask chosen, int32_t* list,
                               int& count) {
   const Int stamps = (block_x | block_y << (kTileBits - kBlockBits)) | (lane << 8 | ~0xFFFF);
-  count += StoreChosen(stamps, chosen, list.bits(count));
+  count += StoreChosen(stamps, chosen, list + count);
 }
+
+RASTRUM_INLINE Mask IsNotNegative(Int value) { return value > -1; }
 
 // For primitives within 2 x 2 blocks, all at once. Looking at their edges would not pay.
 RASTRUM_INLINE void StampBoxes(LaneBits primitives, Tile& tile, int& count) {
@@ -24,39 +27,45 @@ RASTRUM_INLINE void StampBoxes(LaneBits primitives, Tile& tile, int& count) {
   const Mask chosen = MaskFromBits(primitives);
   const Mask wide = chosen & (Int(setup.block_x0) < setup.block_x1);
   const Mask tall = chosen & (Int(setup.block_y0) < setup.block_y1);
-  AddStamps(setup.block_x0, setup.block_y0, LaneIndex(), chosen, tile.partial, count);
-  AddStamps(setup.block_x1, setup.block_y0, LaneIndex(), wide, tile.partial, count);
-  AddStamps(setup.block_x0, setup.block_y1, LaneIndex(), tall, tile.partial, count);
-  AddStamps(setup.block_x1, setup.block_y1, LaneIndex(), wide & tall, tile.partial, count);
+  AddStamps(setup.block_x0, setup.block_y0, LaneIndex(), chosen, tile.partial.bits(0), count);
+  AddStamps(setup.block_x1, setup.block_y0, LaneIndex(), wide, tile.partial.bits(0), count);
+  AddStamps(setup.block_x0, setup.block_y1, LaneIndex(), tall, tile.partial.bits(0), count);
+  AddStamps(setup.block_x1, setup.block_y1, LaneIndex(), wide & tall, tile.partial.bits(0), count);
 }
 
 // A block is missed if it is outside any edge even at its best sample, and whole if it is inside
 // every edge even at its worst.
 template <int kEdges, bool kFindsWhole>
-RASTRUM_INLINE void StampSquare(int lane, int x, int y, Tile& tile, int& partial, int& whole) {
+RASTRUM_INLINE void StampSquares(std::span<const int32_t> squares, Tile& tile, int& partial,
+                                 int& whole) {
   const Setup& setup = tile.setup;
-  const Int block_x = kColumnX<int32_t>[0] + Int(x);
-  const Int block_y = kRowY<int32_t>[0] + Int(y);
-  Int missed = (setup.block_x1[lane] - block_x) | (setup.block_y1[lane] - block_y);
-  Int crossed = 0;
+  for (const int32_t& square : squares) {
+    const unsigned lane = std::bit_cast<Stamp>(square).lane;
+    const Int first = square;
+    const Int x = ((first & (kBlocksAcross - 1)) + kColumnX<int32_t>[0]);
+    const Int y = ((first >> (kTileBits - kBlockBits) & (kBlocksAcross - 1)) + kRowY<int32_t>[0]);
+    Int missed = (setup.block_x1[lane] - x) | (setup.block_y1[lane] - y);
+    Int crossed = 0;
 #pragma GCC unroll 4
-  for (int i = 0; i < kEdges; ++i) {
-    const Setup::Edge& edge = setup.edges[i];
-    const Int step = (block_x * edge.per_x[lane] + block_y * edge.per_y[lane]) << kBlockBits;
-    missed = missed | (step + edge.highest[lane]);
-    crossed = crossed | (step + edge.lowest[lane]);
-  }
-  if constexpr (kFindsWhole) {
-    AddStamps(block_x, block_y, lane, (missed >= 0) & (crossed < 0), tile.partial, partial);
-    AddStamps(block_x, block_y, lane, (missed | crossed) >= 0, tile.whole, whole);
-  } else {
-    AddStamps(block_x, block_y, lane, missed >= 0, tile.partial, partial);
+    for (int i = 0; i < kEdges; ++i) {
+      const Setup::Edge& edge = setup.edges[i];
+      const Int step = (x << kBlockBits) * edge.per_x[lane] + (y << kBlockBits) * edge.per_y[lane];
+      missed = missed | (step + edge.highest[lane]);
+      crossed = crossed | (step + edge.lowest[lane]);
+    }
+    const Int stamps = first + (Int(kColumnX<int32_t>[0]) + Int(kRowY<int32_t>[0]) * kBlocksAcross);
+    Mask is_partial = IsNotNegative(missed);
+    if constexpr (kFindsWhole) {
+      whole += StoreChosen(stamps, IsNotNegative(missed | crossed), tile.whole.bits(whole));
+      is_partial &= crossed < 0;
+    }
+    partial += StoreChosen(stamps, is_partial, tile.partial.bits(partial));
   }
 }
 
 // The same test one level up: which of the tile's sixteen squares the primitive may touch.
 template <int kEdges>
-RASTRUM_INLINE LaneBits SquaresTouched(int lane, const Setup& setup) {
+RASTRUM_INLINE void AddSquaresTouched(int lane, const Setup& setup, int32_t* squares, int& count) {
   static_assert(kSquareSide * kSquareSide == kBlocksAcross);
   const Int block_x = Int(kColumnX<int32_t>[0]) * kSquareSide;
   const Int block_y = Int(kRowY<int32_t>[0]) * kSquareSide;
@@ -71,7 +80,7 @@ RASTRUM_INLINE LaneBits SquaresTouched(int lane, const Setup& setup) {
     missed = missed | (((block_x * per_x + block_y * per_y + to_best_block) << kBlockBits) +
                        setup.edges[i].highest[lane]);
   }
-  return ToBits(missed >= 0);
+  AddStamps(block_x, block_y, lane, IsNotNegative(missed), squares, count);
 }
 
 template <int kEdges>
@@ -86,18 +95,24 @@ LaneBits TraverseEdges(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
     StampBoxes(primitives & tiny, tile, partial);
     primitives &= ~tiny;
   }
-  while (primitives != 0 && (whole == 0 || draw.any_order)) {
-    const int lane = TakeLane(primitives);
-    if ((large >> lane & 1) == 0) {
-      StampSquare<kEdges, false>(lane, setup.block_x0[lane], setup.block_y0[lane], tile, partial,
-                                 whole);
-      continue;
+  std::array<int32_t, kLanes*(kLanes + 1)> squares;
+  while (primitives != 0 && whole == 0) {
+    // Where order counts, take no more than up to the first large one.
+    const LaneBits large_left = primitives & large;
+    const LaneBits taken =
+        draw.any_order ? primitives : primitives & (large_left ^ (large_left - 1));
+    primitives &= ~taken;
+
+    int count = 0;
+    AddStamps(setup.block_x0, setup.block_y0, LaneIndex(), MaskFromBits(taken & ~large),
+              squares.data(), count);
+    const size_t small_count = count;
+    for (LaneBits left = taken & large; left != 0;) {
+      AddSquaresTouched<kEdges>(TakeLane(left), setup, squares.data(), count);
     }
-    for (LaneBits squares = SquaresTouched<kEdges>(lane, setup); squares != 0;) {
-      const int square = TakeLane(squares);
-      StampSquare<kEdges, true>(lane, square % kSquareSide * kSquareSide,
-                                square / kSquareSide * kSquareSide, tile, partial, whole);
-    }
+    const auto listed = std::span(squares).first(count);
+    StampSquares<kEdges, false>(listed.first(small_count), tile, partial, whole);
+    StampSquares<kEdges, true>(listed.subspan(small_count), tile, partial, whole);
   }
   tile.partial.count = partial;
   tile.whole.count = whole;

@@ -30,6 +30,8 @@ void PrefetchCluster(const ClusteredMesh& mesh, int cluster_index) {
 
   Prefetch(&mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count],
            sizeof(Lanes<float>) * cluster.vertex_groups * mesh.rows.count);
+  Prefetch(&mesh.indices[static_cast<size_t>(cluster_index) * kClusterPrimitives],
+           sizeof(Indices) * cluster.primitives);
 }
 
 PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
@@ -42,7 +44,7 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
   const Lanes<float>* input =
       &mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count];
   const Indices* indices = &mesh.indices[static_cast<size_t>(cluster_index) * kClusterPrimitives];
-  Prefetch(indices, sizeof(Indices) * cluster.primitives);
+
   const auto shaded = std::span(workspace.shaded_vertices).first(cluster.vertex_groups);
   if (draw.quads > 0 || layout.moves_vertices) {
     draw.shader.kernels.vertex(draw.shader.uniforms.get(),

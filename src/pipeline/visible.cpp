@@ -7,10 +7,6 @@
 RASTRUM_SIMD_BEGIN
 namespace {
 
-RASTRUM_INLINE void MarkVisible(int32_t slot, Tile& tile) {
-  tile.is_visible[static_cast<unsigned>(slot) / kLanes][static_cast<unsigned>(slot) % kLanes] = 1;
-}
-
 // A patch for sample 0 of each block. Those that show one primitive come first, so that the
 // branches which tell the two kinds apart are predictable.
 int FindBlocks(Tile& tile) {
@@ -63,24 +59,31 @@ int FindLooseFragments(int patch_count, Tile& tile) {
 }
 
 std::span<const int32_t> ListVisibleSlots(std::span<const Patch> patches, Tile& tile) {
-  const int first_group = tile.shaded / kLanes;
-  const int end_group = tile.count / kLanes;
-  for (int group = first_group; group < end_group; ++group) Store(0, tile.is_visible[group]);
-  for (const Patch patch : patches) {
-    if (patch.slot != kNoSlot) {
-      MarkVisible(patch.slot, tile);
-      continue;
+  int32_t* is_visible = tile.is_visible.data();
+  const int end = tile.count;
+  for (int first = tile.shaded; first < end; first += kLanes) StoreInt(0, is_visible + first);
+
+  // Reading lanes back straight after storing them would stall.
+  constexpr size_t kChunk = 32;
+  std::array<Lanes<int32_t>, kChunk> mixed;
+  for (size_t next = 0; next < patches.size();) {
+    size_t count = 0;
+    for (; next < patches.size() && count < kChunk; ++next) {
+      if (patches[next].slot != kNoSlot) {
+        is_visible[patches[next].slot] = 1;
+      } else {
+        Store(LiveSlotsOf(patches[next], tile), mixed[count++]);
+      }
     }
-    Lanes<int32_t> live_slots;
-    Store(LiveSlotsOf(patch, tile), live_slots);
-    KeepInMemory(live_slots);
+    for (const Lanes<int32_t>& slots : std::span(mixed).first(count)) {
 #pragma GCC unroll 16
-    for (const int32_t slot : live_slots) MarkVisible(slot, tile);
+      for (const uint32_t slot : slots) is_visible[slot] = 1;
+    }
   }
 
   size_t count = 0;
-  for (int group = first_group; group < end_group; ++group) {
-    count += StoreChosen(LaneIndex() + group * kLanes, Int(tile.is_visible[group]) > 0,
+  for (int first = tile.shaded; first < end; first += kLanes) {
+    count += StoreChosen(LaneIndex() + first, LoadInt(is_visible + first) > 0,
                          &tile.visible_slots[count]);
   }
   return std::span(tile.visible_slots).first(count);

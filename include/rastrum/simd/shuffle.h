@@ -152,9 +152,16 @@ RASTRUM_INLINE void StoreQuad(Quad value, float* destination) {
   hn::StoreU(value, hn::FixedTag<float, 4>(), destination);
 }
 
+RASTRUM_INLINE void Prefetch(const void* memory) {
+  __builtin_prefetch(memory);
+  // Without this, g++ finds that a function which only prefetches does nothing, and drops its
+  // calls.
+  asm volatile("");
+}
+
 RASTRUM_INLINE void Prefetch(const void* memory, size_t bytes) {
   for (size_t offset = 0; offset < bytes; offset += 64) {
-    __builtin_prefetch(static_cast<const char*>(memory) + offset);
+    Prefetch(static_cast<const char*>(memory) + offset);
   }
 }
 
