@@ -26,8 +26,8 @@ void BinCluster(const FramePlan& frame, const DrawPlan& draw, const InstancePlan
 
   const PrimitiveList list =
       ProjectCluster(frame, draw, instance, cluster, workspace, bins.arena());
-  const int count =
-      Assemble(frame, draw, list, anywhere.pixels, workspace, workspace.assembled.data());
+  const int count = Assemble(frame, draw, list, anywhere.pixels, workspace,
+                             workspace.assembled.data(), workspace.survivor_tiles.data());
   const bool own_runs = draw.any_order && footprint.pixels.Tiles().area() <= kMostTilesForOwnRuns;
   if (own_runs) bins.CloseRuns(anywhere);
   bins.AddPrimitives(std::span(workspace.assembled).first(count), workspace.survivor_tiles.data());
@@ -60,7 +60,7 @@ void RunGeometry(const FramePlan& frame, const GeometryJob& job, const Box& regi
         kept = new (workspace.bins.arena().Allocate<InstancePlan>()) auto(planned);
       const int lane = TakeLane(visible);
       if (visible != 0 && !IsBinnedWhole(footprints[std::countr_zero(visible)])) {
-        PrefetchCluster(*draw.mesh, group * kLanes + std::countr_zero(visible));
+        AnnounceCluster(*draw.mesh, group * kLanes + std::countr_zero(visible), workspace);
       }
       BinCluster(frame, draw, *kept, group * kLanes + lane, footprints[lane], anywhere, workspace);
     }

@@ -177,19 +177,9 @@ void SetUp(const DrawPlan& draw, int first_slot, int count, Tile& tile) {
   const Corners corners = LoadCorners(
       draw.mesh->corners, [&](int lane, int corner) { return primitives[lane].Corner(corner); });
 
-  if (primitives[0].header != primitives[kLanes - 1].header)
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const Primitive& p = primitives[lane];
-      const int stride = std::abs(p.Corner(0)->signed_stride);
-      Prefetch(p.Corner(0) + stride);
-      Prefetch(p.Corner(2) + stride);
-    }
-  // 32 bits hold the products of primitives that are well under the size of a tile.
   Setup& setup = tile.setup;
   Weights& weights = tile.weights[first_slot / kLanes];
-  const auto& [x, y, depth, mirrored] = corners;
-  const Int extent = Abs(x[1] - x[0]) | Abs(x[2] - x[0]) | Abs(y[1] - y[0]) | Abs(y[2] - y[0]);
-  if (All((extent | draw.half_width) < kTileSide * kSubpixels / 2)) {
+  if (AreSmall(corners, draw.half_width)) {
     SetupStage<false>(draw, tile).Run(corners, weights);
   } else {
     SetupStage<true>(draw, tile).Run(corners, weights);

@@ -60,11 +60,13 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
                              const InstancePlan& instance, int cluster, Workspace& workspace,
                              Arena& arena);
 
-void PrefetchCluster(const ClusteredMesh& mesh, int cluster);
+// Has the next ProjectCluster and Assemble fetch this cluster while they work on theirs.
+void AnnounceCluster(const ClusteredMesh& mesh, int cluster, Workspace& workspace);
 
-// assemble.cpp. Returns how many it wrote; their tiles are in workspace.survivor_tiles.
+// assemble.cpp. Returns how many it wrote. If there are `tiles`, those of each go there.
 int Assemble(const FramePlan& frame, const DrawPlan& draw, const PrimitiveList& list,
-             const Box& region, Workspace& workspace, Primitive* primitives);
+             const Box& region, Workspace& workspace, Primitive* primitives,
+             PackedTiles* tiles = nullptr);
 
 // setup.cpp
 void SetUp(const DrawPlan& draw, int first_slot, int count, Tile& tile);
@@ -133,6 +135,13 @@ void ResolveColor(Tile& tile);
 void ResolveDepthAndIds(const Tile& tile);
 void ResolveEmpty(const Tile& tile);
 
+RASTRUM_INLINE void FetchSome(Upcoming& upcoming, int most_lines) {
+  constexpr size_t kLineBytes = 64;
+  const int lines = std::min(upcoming.lines, most_lines);
+  Prefetch(upcoming.next, lines * kLineBytes);
+  upcoming = {upcoming.next + lines * kLineBytes, upcoming.lines - lines};
+}
+
 RASTRUM_INLINE Int LaneOf(Int stamps) { return stamps >> 8 & (kLanes - 1); }
 RASTRUM_INLINE Mask HasPixels(Int stamps) { return !((stamps >> kStampPixelShift) == 0); }
 
@@ -199,6 +208,13 @@ RASTRUM_INLINE Long ExactDot(Int a, Int x, Int b, Int y, Int c) {
   const Float rough = ToFloat(a) * ToFloat(x) + ToFloat(b) * ToFloat(y);
   const Float high = Floor((rough - ToFloat(low)) * 0x1p-32F + 0.5F);
   return {high, low, high * 0x1p32F + ToFloat(low)};
+}
+
+// 32 bits hold the products of primitives that are well under the size of a tile.
+RASTRUM_INLINE bool AreSmall(const Corners& corners, int half_width) {
+  const auto& [x, y, depth, mirrored] = corners;
+  const Int extent = Abs(x[1] - x[0]) | Abs(x[2] - x[0]) | Abs(y[1] - y[0]) | Abs(y[2] - y[0]);
+  return All((extent | half_width) < kTileSide * kSubpixels / 2);
 }
 
 // Twice the area, in subpixels squared. Positive if the corners run clockwise in the picture.

@@ -137,12 +137,16 @@ bool IsSkipped(const Run& run, const Tile& tile) {
   return tile.frame->draws[run.draw].any_order && IsHidden(run.footprint, tile);
 }
 
-void PrefetchRun(const Run& run, const FramePlan& frame) {
-  if (run.primitives == nullptr) return PrefetchCluster(*frame.draws[run.draw].mesh, run.cluster);
+void PrefetchRun(const Run& run, const FramePlan& frame, Workspace& workspace) {
+  if (run.primitives == nullptr) {
+    return AnnounceCluster(*frame.draws[run.draw].mesh, run.cluster, workspace);
+  }
   for (const Primitive& primitive :
        std::span(run.primitives, std::min(run.count, kClusterPrimitives))) {
-    Prefetch(primitive.Corner(0));
-    Prefetch(primitive.Corner(2));
+    for (const ScreenVertex* corner : {primitive.Corner(0), primitive.Corner(2)}) {
+      Prefetch(corner);
+      Prefetch(corner + primitive.header->count);
+    }
   }
 }
 
@@ -218,7 +222,7 @@ void DrawTile(const FramePlan& frame, int tile_x, int tile_y, Workspace& workspa
            IsSkipped(*runs[following].run, tile)) {
       ++following;
     }
-    if (following < runs.size()) PrefetchRun(*runs[following].run, frame);
+    if (following < runs.size()) PrefetchRun(*runs[following].run, frame, workspace);
 
     if (&next != draw) RasterizeRest(tile);
     if (next.blend_group != draw->blend_group) FinishColors(draw->state.blend, tile);

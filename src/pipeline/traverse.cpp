@@ -19,8 +19,6 @@ RASTRUM_INLINE void AddStamps(Int block_x, Int block_y, Int lane, Mask chosen, i
   count += StoreChosen(stamps, chosen, list + count);
 }
 
-RASTRUM_INLINE Mask IsNotNegative(Int value) { return value > -1; }
-
 // For primitives within 2 x 2 blocks, all at once. Looking at their edges would not pay.
 RASTRUM_INLINE void StampBoxes(LaneBits primitives, Tile& tile, int& count) {
   const Setup& setup = tile.setup;
@@ -54,9 +52,9 @@ RASTRUM_INLINE void StampSquares(std::span<const int32_t> squares, Tile& tile, i
       crossed = crossed | (step + edge.lowest[lane]);
     }
     const Int stamps = first + (Int(kColumnX<int32_t>[0]) + Int(kRowY<int32_t>[0]) * kBlocksAcross);
-    Mask is_partial = IsNotNegative(missed);
+    Mask is_partial = missed >= 0;
     if constexpr (kFindsWhole) {
-      whole += StoreChosen(stamps, IsNotNegative(missed | crossed), tile.whole.bits(whole));
+      whole += StoreChosen(stamps, (missed | crossed) >= 0, tile.whole.bits(whole));
       is_partial &= crossed < 0;
     }
     partial += StoreChosen(stamps, is_partial, tile.partial.bits(partial));
@@ -80,7 +78,7 @@ RASTRUM_INLINE void AddSquaresTouched(int lane, const Setup& setup, int32_t* squ
     missed = missed | (((block_x * per_x + block_y * per_y + to_best_block) << kBlockBits) +
                        setup.edges[i].highest[lane]);
   }
-  AddStamps(block_x, block_y, lane, IsNotNegative(missed), squares, count);
+  AddStamps(block_x, block_y, lane, missed >= 0, squares, count);
 }
 
 template <int kEdges>

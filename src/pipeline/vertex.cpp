@@ -25,13 +25,16 @@ RASTRUM_INLINE void StoreVaryings(const VertexLanes& shaded, int count, Float in
 }  // namespace
 
 // Clusters are visited in no order that the hardware could foresee.
-void PrefetchCluster(const ClusteredMesh& mesh, int cluster_index) {
+void AnnounceCluster(const ClusteredMesh& mesh, int cluster_index, Workspace& workspace) {
   const Cluster& cluster = mesh.clusters[cluster_index];
-
-  Prefetch(&mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count],
-           sizeof(Lanes<float>) * cluster.vertex_groups * mesh.rows.count);
-  Prefetch(&mesh.indices[static_cast<size_t>(cluster_index) * kClusterPrimitives],
-           sizeof(Indices) * cluster.primitives);
+  const auto* vertices = &mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count];
+  const auto* indices = &mesh.indices[static_cast<size_t>(cluster_index) * kClusterPrimitives];
+  workspace.upcoming_vertices = {reinterpret_cast<const std::byte*>(vertices),
+                                 cluster.vertex_groups * mesh.rows.count};
+  workspace.upcoming_indices = {reinterpret_cast<const std::byte*>(indices),
+                                kClusterPrimitives * sizeof(Indices) / sizeof(*vertices)};
+  FetchSome(workspace.upcoming_vertices, 2);
+  FetchSome(workspace.upcoming_indices, 1);
 }
 
 PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
@@ -78,6 +81,7 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
     const Int y = RoundToInt(screen.y * float{kSubpixels});
     StoreQuads({FloatFromBits(x), FloatFromBits(y), Min(screen.z, 1.F), signed_stride}, out);
     StoreVaryings(group, layout.varyings, inverse_w, draw.quads, out, count);
+    FetchSome(workspace.upcoming_vertices, 4);
     input += mesh.rows.count;
     out += kLanes;
   }

@@ -21,12 +21,22 @@ struct GeometryJob {
   int items;
 };
 
+// Memory that is about to be read. It is fetched a few lines at a time during other work, because
+// a core stalls on a long burst of prefetches, and drops some.
+struct Upcoming {
+  const std::byte* next = nullptr;
+  int lines = 0;
+};
+
 struct Workspace {
   // The cluster at hand.
   std::array<VertexLanes, kMaxClusterVertices / kLanes> shaded_vertices;
   std::array<int32_t, kMaxClippedPrimitives + kLanes> survivors;
   std::array<PackedTiles, kMaxClippedPrimitives + kLanes> survivor_tiles;
   std::array<Primitive, kMaxClippedPrimitives> assembled;
+
+  // Of the cluster after it.
+  Upcoming upcoming_vertices, upcoming_indices;
 
   Bins bins;
   std::vector<SortedRun> runs;

@@ -104,8 +104,12 @@ RASTRUM_LANEWISE(Int, operator>>(Int a, int bits), hn::ShiftRightSame(a.part[p],
 RASTRUM_LANEWISE(Mask, operator==(Int a, Int b), hn::RebindMask(FloatTag(), a.part[p] == b.part[p]))
 RASTRUM_LANEWISE(Mask, operator<(Int a, Int b), hn::RebindMask(FloatTag(), a.part[p] < b.part[p]))
 RASTRUM_INLINE Mask operator>(Int a, Int b) { return b < a; }
+#if defined(RASTRUM_COMPILE_AVX512)
+RASTRUM_LANEWISE(Mask, operator<=(Int a, Int b), hn::Mask<FloatTag>{_mm512_cmple_epi32_mask(a.part[p].raw, b.part[p].raw)})
+#else
 RASTRUM_INLINE Mask operator<=(Int a, Int b) { return !(b < a); }
-RASTRUM_INLINE Mask operator>=(Int a, Int b) { return !(a < b); }
+#endif
+RASTRUM_INLINE Mask operator>=(Int a, Int b) { return b <= a; }
 RASTRUM_LANEWISE(Int, Select(Mask m, Int yes, Int no), hn::IfThenElse(hn::RebindMask(IntTag(), m.part[p]), yes.part[p], no.part[p]))
 RASTRUM_LANEWISE(Int, Abs(Int a), hn::Abs(a.part[p]))
 RASTRUM_LANEWISE(Int, Min(Int a, Int b), hn::Min(a.part[p], b.part[p]))
