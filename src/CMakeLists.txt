@@ -10,6 +10,7 @@ add_library(rastrum_raster STATIC
   core/isa.cpp
   core/memory.cpp
   core/mesh.cpp
+  core/mip_chain.cpp
   core/parallel.cpp
   core/portable_math.cpp
   core/texture.cpp

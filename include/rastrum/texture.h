@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <glm/vec2.hpp>
 #include <memory>
 
@@ -27,19 +25,7 @@ struct Sampler {
   bool operator==(const Sampler&) const = default;
 };
 
-// A texture as the sampler reads it: every mip level in linear light, so that filtering needs no
-// decoding. Each level has one more column and row, which repeat its first.
-struct MipChain {
-  static constexpr int kMaxLevels = 16;
-  static constexpr int kOne = 32767;
-  using Texel = std::array<int16_t, 4>;
-
-  int levels = 0;
-  std::array<int32_t, kMaxLevels> width{};
-  std::array<int32_t, kMaxLevels> height{};
-  std::array<int32_t, kMaxLevels> first_texel{};
-  BulkVector<Texel> texels;
-};
+class MipChain;
 
 // An image that shaders can sample. Copies are cheap and share everything.
 class Texture {
@@ -55,7 +41,7 @@ class Texture {
   // These need a texture.
   const Image& image() const;
   Encoding encoding() const;
-  // Built by the first call.
+  // Built by the first call. Defined in src/core/mip_chain.h.
   const MipChain& mip_chain() const;
 
   // One sample, for scalar shaders. The derivatives of uv across the screen choose the mip level.

@@ -6,9 +6,14 @@
 
 namespace rastrum {
 
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kHugePage = size_t{2} << 20;
+
+}  // namespace
+
 void* AllocateBulk(size_t bytes) {
-  constexpr size_t kCacheLine = 64;
-  constexpr size_t kHugePage = size_t{2} << 20;
   const bool huge = bytes >= kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, bytes) != 0) throw std::bad_alloc();
@@ -16,6 +21,12 @@ void* AllocateBulk(size_t bytes) {
   if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
   return memory;
+}
+
+void ExpectSparseUse([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_NOHUGEPAGE
+  if (bytes >= kHugePage) madvise(memory, bytes / kHugePage * kHugePage, MADV_NOHUGEPAGE);
+#endif
 }
 
 void FreeBulk(void* memory) noexcept { std::free(memory); }

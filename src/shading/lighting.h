@@ -83,16 +83,28 @@ inline void AddBlinnPhong(const Surface& surface, SurfacePoints points) {
     const bool shadowed = FindShadow(uniforms.shadow, points);
     const LightSourceUniforms light = uniforms.source;
     const Vec3 radiance = light.radiance * kInversePi;
-    for (SurfacePoint& point : points) {
-      const Incidence in = IncidenceOf(light, shadowed, point);
-      Vec3 reflected = point.base_color;
+    std::array<Float, kBatchGroups> strengths;
+    std::array<Float, kBatchGroups> highlights;
+    std::array<size_t, kBatchGroups> shining;
+    size_t count = 0;
+    for (size_t i = 0; i < points.size(); ++i) {
+      const Incidence in = IncidenceOf(light, shadowed, points[i]);
       const Mask shines = Square(in.n_dot_sum) > in.sum_squared * least_cosine_squared;
-      if (Any(shines)) {
-        const Float n_dot_h_squared = Min(Square(in.n_dot_sum) / in.sum_squared, 1.F);
-        const Float highlight = Exp2(Log2(n_dot_h_squared) * half_shininess) * highlight_scale;
-        reflected = reflected + Select(shines, highlight, 0.F);
-      }
-      point.radiance += radiance * in.strength * reflected;
+      strengths[i] = in.strength;
+      highlights[i] = Select(shines, Min(Square(in.n_dot_sum) / in.sum_squared, 1.F), 0.F);
+      shining[count] = i;
+      count += Any(shines) ? 1 : 0;
+    }
+
+    // From the square of n.h to its power. As one loop, this would wait on its own results.
+    std::array<Float, kBatchGroups> exponents;
+    for (const size_t i : std::span(shining).first(count))
+      exponents[i] = Log2(highlights[i]) * half_shininess;
+    for (const size_t i : std::span(shining).first(count)) {
+      highlights[i] = Select(highlights[i] > 0.F, Exp2(exponents[i]) * highlight_scale, 0.F);
+    }
+    for (size_t i = 0; i < points.size(); ++i) {
+      points[i].radiance += radiance * strengths[i] * (points[i].base_color + highlights[i]);
     }
   }
 }

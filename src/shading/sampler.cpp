@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "core/mip_chain.h"
 #include "rastrum/simd/shuffle.h"
 #include "shading/scalar.h"
 
@@ -14,6 +15,8 @@ namespace {
 
 constexpr int kFractionBits = 15;
 constexpr int kWholeTexel = 1 << kFractionBits;
+constexpr int kTexelBytes = sizeof(MipChain::Texel);
+constexpr int kRowBytes = MipChain::kRowStride * kTexelBytes;
 
 struct Texels {
   Int red_green, blue_alpha;
@@ -32,48 +35,56 @@ RASTRUM_INLINE Float WrapCoordinate(Float u, Wrap wrap) {
 }
 
 // In fixed point: the first of the two texels to mix, and the second's weight.
-RASTRUM_INLINE Int TexelPosition(Float u, Int size, Wrap wrap, Mask nearest) {
+RASTRUM_INLINE Int TexelPosition(Float u, Int size, Wrap wrap, const Mask* nearest) {
   const Int end = size << kFractionBits;
   const Int position = RoundToInt(u * ToFloat(end));
   const Int centred = position - kWholeTexel / 2;
   const Int linear = wrap == Wrap::kRepeat ? Select(centred < 0, centred + end, centred)
                                            : Clamp(centred, 0, end - kWholeTexel);
-  return Select(nearest, Min(position, end - 1) & -kWholeTexel, linear);
+  return nearest == nullptr ? linear
+                            : Select(*nearest, Min(position, end - 1) & -kWholeTexel, linear);
 }
 
-RASTRUM_INLINE void LocateInLevel(const MipChain& chain, const Sampler& sampler, const Vec2& uv,
-                                  Int level, Mask nearest, TexelLookup::Level& out) {
-  const Int width = LookUp(chain.width.data(), level);
-  const Int x = TexelPosition(uv.x, width, sampler.wrap_u, nearest);
+// Returns the tiles of the level that hold the texels.
+RASTRUM_INLINE Int LocateInLevel(const MipChain& chain, const Sampler& sampler, const Vec2& uv,
+                                 Int level, const Mask* nearest, TexelLookup::Level& out) {
+  const Int x = TexelPosition(uv.x, LookUp(chain.width.data(), level), sampler.wrap_u, nearest);
   const Int y = TexelPosition(uv.y, LookUp(chain.height.data(), level), sampler.wrap_v, nearest);
-  const Int stride = width + 1;
-  const Int upper = LookUp(chain.first_texel.data(), level) + (y >> kFractionBits) * stride +
-                    (x >> kFractionBits);
-  Store(upper, out.upper);
-  Store(upper + stride, out.lower);
+  const Int column = x >> kFractionBits;
+  const Int row = y >> kFractionBits;
+  const Int tile = (row >> MipChain::kTileBits) * LookUp(chain.tiles_across.data(), level) +
+                   (column >> MipChain::kTileBits);
+  const Int within = (row & (MipChain::kTileSide - 1)) * MipChain::kRowStride +
+                     (column & (MipChain::kTileSide - 1));
+  static_assert(kTexelBytes == 1 << 3);
+  Store(((LookUp(chain.first_tile.data(), level) + tile) * chain.tile_texels + within) << 3,
+        out.first);
   Store(InBothHalves(x & (kWholeTexel - 1)), out.across);
   Store(InBothHalves(y & (kWholeTexel - 1)), out.down);
+  return tile;
 }
 
-RASTRUM_INLINE Texels MixAlongRow(const MipChain::Texel* texels, const Lanes<int32_t>& indices,
-                                  Int weights) {
+RASTRUM_INLINE Texels MixAlongRow(const std::byte* texels, const TexelLookup::Level& level) {
+  // Loading the offsets again for each row costs less than the registers that would keep them.
+  const Lanes<int32_t>* offsets = &level.first;
+  asm volatile("" : "+r"(offsets));
   const Vec4 pair =
-      LoadQuads([&](int lane) { return texels + static_cast<uint32_t>(indices[lane]); });
-  return MixTexels({BitsOf(pair.x), BitsOf(pair.y)}, {BitsOf(pair.z), BitsOf(pair.w)}, weights);
+      LoadQuads([&](int lane) { return texels + static_cast<uint32_t>((*offsets)[lane]); });
+  return MixTexels({BitsOf(pair.x), BitsOf(pair.y)}, {BitsOf(pair.z), BitsOf(pair.w)},
+                   level.across);
 }
 
-// A block's diagonal meets nearly every cache line that the block reads. Asking for those of a
-// whole batch at once lets the waits for memory overlap.
-RASTRUM_INLINE void Prefetch(const MipChain::Texel* texels, const TexelLookup::Level& level) {
-  for (const int lane : {0, 5, 10, 15}) {
-    __builtin_prefetch(texels + level.upper[lane]);
-    __builtin_prefetch(texels + level.lower[lane]);
+RASTRUM_INLINE Texels Bilinear(const std::byte* texels, const TexelLookup::Level& level) {
+  return MixTexels(MixAlongRow(texels, level), MixAlongRow(texels + kRowBytes, level), level.down);
+}
+
+// Asking for the texels of a whole batch at once lets the waits for memory overlap.
+RASTRUM_INLINE void PrefetchTexels(const std::byte* texels, const TexelLookup::Level& level) {
+#pragma GCC unroll 16
+  for (const uint32_t offset : level.first) {
+    Prefetch(texels + offset);
+    Prefetch(texels + offset + kRowBytes + kTexelBytes);
   }
-}
-
-RASTRUM_INLINE Texels Bilinear(const MipChain::Texel* texels, const TexelLookup::Level& level) {
-  return MixTexels(MixAlongRow(texels, level.upper, level.across),
-                   MixAlongRow(texels, level.lower, level.across), level.down);
 }
 
 int LastLevel(const MipChain& chain, const Sampler& sampler) {
@@ -168,22 +179,33 @@ void TexelLookup::Locate(const Texture& texture, const Sampler& sampler_to_use,
   }
   two_levels_ = Any(any_fraction > 0);
 
-  // Find the texels in each.
+  // Find the texels in each, and the top tiles among them. A lane often stays in one for a while.
+  const bool has_nearest =
+      sampler.minify == Filter::kNearest || sampler.magnify == Filter::kNearest;
+  int top_tile_count = 0;
+  Int last_top_tile = -1;
   for (int i = 0; i < count_; ++i) {
     const Vec2 uv(WrapCoordinate(groups[i].uv.x, sampler.wrap_u),
                   WrapCoordinate(groups[i].uv.y, sampler.wrap_v));
-    LocateInLevel(chain, sampler, uv, finer[i], nearest[i], groups_[i].finer);
+    const Mask* nearest_lanes = has_nearest ? &nearest[i] : nullptr;
+    const Int tile = LocateInLevel(chain, sampler, uv, finer[i], nearest_lanes, groups_[i].finer);
+    const Mask is_new = (finer[i] == 0) & !(tile == last_top_tile);
+    top_tile_count += StoreChosen(tile, is_new, &top_tiles_[top_tile_count]);
+    last_top_tile = Select(is_new, tile, last_top_tile);
     if (!two_levels_) continue;
-    LocateInLevel(chain, sampler, uv, Min(finer[i] + 1, last_level), nearest[i],
+    LocateInLevel(chain, sampler, uv, Min(finer[i] + 1, last_level), nearest_lanes,
                   groups_[i].coarser);
   }
+  top_tile_count_ = top_tile_count;
 }
 
 void TexelLookup::Fetch(const Texture& texture, Vec4* colors) const {
-  const MipChain::Texel* texels = texture.mip_chain().texels.data();
+  const MipChain& chain = texture.mip_chain();
+  chain.NeedTopTiles(std::span(top_tiles_).first(top_tile_count_));
+  const auto* texels = reinterpret_cast<const std::byte*>(chain.texels());
   for (const Group& group : std::span(groups_).first(count_)) {
-    Prefetch(texels, group.finer);
-    if (two_levels_) Prefetch(texels, group.coarser);
+    PrefetchTexels(texels, group.finer);
+    if (two_levels_) PrefetchTexels(texels, group.coarser);
   }
   for (const Group& group : std::span(groups_).first(count_)) {
     Texels mixed = Bilinear(texels, group.finer);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/cpu_count.h"
+#include "core/mip_chain.h"
 #include "core/parallel.h"
 #include "core/portable_math.h"
 #include "rastrum/error.h"
@@ -154,7 +155,8 @@ TEST(Texture, TheLastMipLevelIsTheMeanInLinearLight) {
     image(width - 1, height - 1) = {255, 255, 255, 255};
     const Texture texture(image);
     const MipChain& chain = texture.mip_chain();
-    const MipChain::Texel last = chain.texels[chain.first_texel[chain.levels - 1]];
+    const MipChain::Texel last =
+        chain.texels()[size_t{1} * chain.first_tile[chain.levels - 1] * chain.tile_texels];
     EXPECT_NEAR(last[0] / double{MipChain::kOne}, 1.0 / (width * height), 2e-3);
     EXPECT_EQ(last[3], MipChain::kOne);
   }

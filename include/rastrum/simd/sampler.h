@@ -28,9 +28,9 @@ void Sample(const Texture& texture, const Sampler& sampler,
 // Sample() in two steps, without anisotropy. Textures of one size can share the first.
 class TexelLookup {
  public:
-  // The first of two neighbouring texels in each of two rows, and the weights of the others.
+  // The offset in bytes of the upper left of four texels, and the weights of the others.
   struct Level {
-    Lanes<int32_t> upper, lower, across, down;
+    Lanes<int32_t> first, across, down;
   };
 
   void Locate(const Texture& texture, const Sampler& sampler,
@@ -45,6 +45,8 @@ class TexelLookup {
   };
 
   std::array<Group, kBatchGroups> groups_;
+  std::array<int32_t, kBatchGroups * kLanes + kLanes> top_tiles_;  // those that the groups read
+  int top_tile_count_;
   int count_;
   bool two_levels_;
 };
