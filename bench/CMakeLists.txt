@@ -5,6 +5,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
+add_subdirectory(canvas)
 add_subdirectory(harness)
 add_subdirectory(load)
 if(RASTRUM_EXAMPLES)

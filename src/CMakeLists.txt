@@ -20,6 +20,7 @@ add_library(rastrum_raster STATIC
   pipeline/cluster.cpp
   pipeline/frame.cpp
   pipeline/plan.cpp
+  pipeline/source_primitives.cpp
   pipeline/spatial_order.cpp
   pipeline/stage_meter.cpp
   reference/rasterizer.cpp

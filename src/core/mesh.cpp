@@ -47,6 +47,15 @@ Mesh::Mesh(MeshData data) {
   state_ = std::move(state);
 }
 
+Mesh Mesh::State::Deformed(const Mesh& original, MeshData data) {
+  auto state = std::make_shared<State>();
+  state->data = std::move(data);
+  state->original = original;
+  Mesh mesh = original;
+  mesh.state_ = std::move(state);
+  return mesh;
+}
+
 const MeshData& Mesh::data() const { return state_->data; }
 
 Attributes Mesh::attributes() const {

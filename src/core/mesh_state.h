@@ -3,23 +3,40 @@
 #include <array>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "rastrum/mesh.h"
 
 namespace rastrum {
 
+struct ClusterCut;
 struct ClusteredMesh;
 
 // What the copies of a Mesh share.
 struct Mesh::State {
+  template <class T>
+  class Cached {
+   public:
+    template <class Make>
+    const T& Get(const Make& make) const {
+      std::call_once(made_, [&] { value_ = std::make_shared<const T>(make()); });
+      return *value_;
+    }
+
+   private:
+    mutable std::once_flag made_;
+    mutable std::shared_ptr<const T> value_;
+  };
+
+  // `data` has the primitives and the number of vertices of `original`, and other values.
+  static Mesh Deformed(const Mesh& original, MeshData data);
+
   MeshData data;
+  std::optional<Mesh> original;  // of a deformed mesh
 
   // The pipeline keeps the mesh cut into clusters here, once for each way it has been drawn.
-  struct Clusters {
-    std::once_flag built;
-    std::shared_ptr<const ClusteredMesh> mesh;
-  };
-  mutable std::array<Clusters, 6> clusters;
+  std::array<Cached<ClusterCut>, 6> cuts;
+  std::array<Cached<ClusteredMesh>, 6> clusters;
 };
 
 }  // namespace rastrum

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "pipeline/screen.h"
@@ -32,14 +33,24 @@ struct BoundsGroup {
   std::array<Lanes<float>, 3> high;
 };
 
-struct ClusteredMesh {
-  int corners = 3;  // of each primitive
-  AttributeRows rows;
+// Which primitives and vertices each cluster has. The poses of an animated mesh share this.
+struct ClusterCut {
   std::vector<Cluster> clusters;
-  BulkVector<BoundsGroup> bounds;
-  BulkVector<Lanes<float>> vertex_rows;  // rows.count for each group of vertices
-  BulkVector<Indices> indices;           // kClusterPrimitives for each cluster
-  BulkVector<int32_t> mesh_indices;      // likewise: each primitive's index in the Mesh
+  BulkVector<Indices> indices;                  // kClusterPrimitives for each cluster
+  BulkVector<int32_t> mesh_indices;             // likewise: each primitive's index in the Mesh
+  std::vector<std::vector<uint32_t>> vertices;  // in the Mesh, for each range of clusters
+  uint32_t vertex_groups = 0;
+};
+
+struct ClusteredMesh {
+  int corners;  // of each primitive
+  AttributeRows rows;
+  // These three are the cut's.
+  std::span<const Cluster> clusters;
+  std::span<const Indices> indices;
+  std::span<const int32_t> mesh_indices;
+  BulkVector<BoundsGroup> bounds{};
+  BulkVector<Lanes<float>> vertex_rows{};  // rows.count for each group of vertices
 };
 
 // Built by the first call and kept with the mesh. If the draw's result does not depend on the

@@ -22,8 +22,13 @@ struct Bounds {
 
   void Add(const glm::vec3& point) {
     if (!std::isfinite(point.x + point.y + point.z)) return;
-    low = glm::min(low, point);
-    high = glm::max(high, point);
+    Add(Bounds{point, point});
+  }
+  void Add(const Bounds& other) {
+    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y),
+           std::min(low.z, other.low.z)};
+    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y),
+            std::max(high.z, other.high.z)};
   }
   double SquaredDiagonal() const {
     const glm::dvec3 size = glm::max(glm::dvec3(high) - glm::dvec3(low), 0.0);
@@ -33,7 +38,7 @@ struct Bounds {
 
 // Compares some runs with the mesh. Compact patches of a surface score about 4, and the rows of a
 // 1000 x 1000 grid 32.
-bool IsScattered(std::span<const SourcePrimitive> primitives, std::span<const glm::vec3> positions,
+bool IsScattered(const SourcePrimitives& primitives, std::span<const glm::vec3> positions,
                  size_t run_length) {
   constexpr size_t kFewestRuns = 16;
   constexpr size_t kMostSamples = 128;
@@ -47,10 +52,9 @@ bool IsScattered(std::span<const SourcePrimitive> primitives, std::span<const gl
   for (size_t sample = 0; sample < samples; ++sample) {
     Bounds run;
     const size_t first = sample * runs / samples * run_length;
-    for (const SourcePrimitive& primitive : primitives.subspan(first, run_length)) {
-      run.Add(positions[primitive.vertices[0]]);
-      mesh.Add(positions[primitive.vertices[0]]);
-    }
+    for (size_t i = first; i < first + run_length; ++i)
+      run.Add(positions[primitives[i].vertices[0]]);
+    mesh.Add(run);
     sum += run.SquaredDiagonal();
   }
   return sum / static_cast<double>(samples) * static_cast<double>(runs) >
@@ -65,10 +69,7 @@ Bounds BoundsOf(std::span<const glm::vec3> positions) {
     parts[begin / kGrain] = part;
   });
   Bounds all;
-  for (const Bounds& part : parts) {
-    all.low = glm::min(all.low, part.low);
-    all.high = glm::max(all.high, part.high);
-  }
+  for (const Bounds& part : parts) all.Add(part);
   return all;
 }
 
@@ -102,9 +103,9 @@ void SortByDigit(const BulkVector<uint64_t>& keys, int shift, BulkVector<uint64_
 
 }  // namespace
 
-void SortIfScattered(BulkVector<SourcePrimitive>& primitives, std::span<const glm::vec3> positions,
-                     size_t run_length) {
-  if (!IsScattered(primitives, positions, run_length)) return;
+BulkVector<uint32_t> OrderIfScattered(const SourcePrimitives& primitives,
+                                      std::span<const glm::vec3> positions, size_t run_length) {
+  if (!IsScattered(primitives, positions, run_length)) return {};
 
   // Each key is the Morton code of a primitive's centre, above the primitive's place.
   const Bounds bounds = BoundsOf(positions);
@@ -128,11 +129,11 @@ void SortIfScattered(BulkVector<SourcePrimitive>& primitives, std::span<const gl
     }
   }
 
-  BulkVector<SourcePrimitive> sorted(primitives.size());
+  BulkVector<uint32_t> places(keys.size());
   ParallelForRanges(keys.size(), kGrain, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) sorted[i] = primitives[static_cast<uint32_t>(keys[i])];
+    for (size_t i = begin; i < end; ++i) places[i] = static_cast<uint32_t>(keys[i]);
   });
-  primitives.swap(sorted);
+  return places;
 }
 
 }  // namespace rastrum

@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 
+#include "core/mesh_state.h"
 #include "core/parallel.h"
 #include "scene/animation_graph.h"
 
@@ -96,9 +97,10 @@ std::vector<Mesh> Deform(std::span<const Deformation> deformations) {
     if (!deformation.joint_matrices.empty()) ApplySkin(deformation, task, copies[task.deformation]);
   });
 
-  std::vector<Mesh> meshes(copies.size(), Mesh());
-  ParallelFor(copies.size(),
-              [&](size_t i, int /*worker*/) { meshes[i] = Mesh(std::move(copies[i])); });
+  std::vector<Mesh> meshes;
+  for (size_t i = 0; i < copies.size(); ++i) {
+    meshes.push_back(Mesh::State::Deformed(deformations[i].part->mesh, std::move(copies[i])));
+  }
   return meshes;
 }
 
