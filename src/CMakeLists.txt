@@ -11,6 +11,7 @@ add_library(rastrum_raster STATIC
   core/memory.cpp
   core/mesh.cpp
   core/mip_chain.cpp
+  core/pages.cpp
   core/parallel.cpp
   core/portable_math.cpp
   core/texture.cpp

@@ -52,7 +52,8 @@ class Canvas {
   const Image& Pixels();
 
  private:
-  void Add(Topology topology, std::initializer_list<Vertex> vertices);
+  template <class... Vertices>
+  void Add(Topology topology, const Vertices&... vertices);
 
   Framebuffer target_;
   FrameSettings settings_;

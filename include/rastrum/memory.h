@@ -10,8 +10,6 @@ namespace rastrum {
 // Aligned to a cache line. Large blocks ask for huge pages, which makes first use cheaper.
 void* AllocateBulk(size_t bytes);
 void FreeBulk(void* memory) noexcept;
-// For the start of such a block, if little of it may be touched: it gets small pages.
-void ExpectSparseUse(void* memory, size_t bytes);
 
 template <class T>
 struct BulkAllocator {

@@ -4,6 +4,9 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "core/mesh_state.h"
+#include "core/pages.h"
+
 namespace rastrum {
 namespace {
 
@@ -12,6 +15,22 @@ constexpr int kMostTurns = 1 << 20;
 constexpr size_t kMostTranslucentMeshes = 1 << 12;
 
 Vertex AtPixelCentre(const Vertex& v) { return {glm::floor(v.position) + 0.5F, v.color}; }
+
+// Copying and fresh pages would cost as much as drawing does. Room that is never used is free.
+template <class T>
+void Enlarge(std::vector<T>& array) {
+  std::vector<T> larger;
+  larger.reserve(std::clamp<size_t>(16 * array.size(), 48, size_t{3} * kMostTurns));
+  ExpectDenseUse(larger.data(), larger.capacity() * sizeof(T));
+  larger.assign(array.begin(), array.end());
+  array.swap(larger);
+}
+
+// Keeps the memory.
+void Empty(MeshData& mesh) {
+  mesh.positions.clear();
+  mesh.colors.clear();
+}
 
 // Twice the signed area.
 double Area(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
@@ -35,21 +54,21 @@ Canvas::Canvas(int width, int height, const Color& background)
 
 void Canvas::Clear(const Color& background) {
   settings_.clear = background;
-  opaque_ = {};
+  for (MeshData& mesh : opaque_) Empty(mesh);
   translucent_.clear();
   turns_ = 0;
 }
 
-void Canvas::DrawPixel(const Vertex& v) { Add(Topology::kPoints, {AtPixelCentre(v)}); }
+void Canvas::DrawPixel(const Vertex& v) { Add(Topology::kPoints, AtPixelCentre(v)); }
 
 void Canvas::DrawLine(const Vertex& v1, const Vertex& v2) {
-  Add(Topology::kLines, {AtPixelCentre(v1), AtPixelCentre(v2)});
+  Add(Topology::kLines, AtPixelCentre(v1), AtPixelCentre(v2));
 }
 
 void Canvas::DrawPrimitive(const Vertex& v1, const Vertex& v2, const Vertex& v3, Fill fill) {
   switch (fill) {
     case Fill::kSolid:
-      Add(Topology::kTriangles, {v1, v2, v3});
+      Add(Topology::kTriangles, v1, v2, v3);
       break;
     case Fill::kWireframe:
       DrawLine(v1, v2);
@@ -62,19 +81,22 @@ void Canvas::DrawPrimitive(const Vertex& v1, const Vertex& v2, const Vertex& v3,
   }
 }
 
-void Canvas::Add(Topology topology, std::initializer_list<Vertex> vertices) {
+template <class... Vertices>
+void Canvas::Add(Topology topology, const Vertices&... vertices) {
   if (turns_ == kMostTurns || translucent_.size() == kMostTranslucentMeshes) Pixels();
-  const bool opaque = std::ranges::all_of(vertices, [](const Vertex& v) { return v.color.a >= 1; });
+  const bool opaque = ((vertices.color.a >= 1) && ...);
   if (!opaque && (translucent_.empty() || translucent_.back().topology != topology)) {
     translucent_.emplace_back();
   }
-  MeshData& mesh = opaque ? opaque_[vertices.size() - 1] : translucent_.back();
+  MeshData& mesh = opaque ? opaque_[sizeof...(vertices) - 1] : translucent_.back();
   mesh.topology = topology;
-  ++turns_;
-  for (const Vertex& v : vertices) {
-    mesh.positions.emplace_back(v.position, turns_);
-    mesh.colors.push_back(v.color);
+  if (mesh.positions.size() + sizeof...(vertices) > mesh.positions.capacity()) {
+    Enlarge(mesh.positions);
+    Enlarge(mesh.colors);
   }
+  const auto turn = static_cast<float>(++turns_);
+  (mesh.positions.emplace_back(vertices.position, turn), ...);
+  (mesh.colors.push_back(vertices.color), ...);
 }
 
 const Image& Canvas::Pixels() {
@@ -109,6 +131,12 @@ const Image& Canvas::Pixels() {
 
   DrawFrame(draws, target_, settings_);
   settings_.clear.reset();
+  for (Draw& draw : draws) {
+    if (draw.state.blend != Blend::kOff) continue;
+    MeshData& mesh = opaque_[draw.mesh.corners_per_primitive() - 1];
+    mesh = Mesh::State::TakeData(std::move(draw.mesh));
+    Empty(mesh);
+  }
   return target_.color;
 }
 

@@ -31,6 +31,11 @@ struct Mesh::State {
   // `data` has the primitives and the number of vertices of `original`, and other values.
   static Mesh Deformed(const Mesh& original, MeshData data);
 
+  // Takes the arrays back from the only copy of a mesh.
+  static MeshData TakeData(Mesh&& only_copy) {
+    return std::move(const_cast<State&>(*only_copy.state_).data);
+  }
+
   MeshData data;
   std::optional<Mesh> original;  // of a deformed mesh
 

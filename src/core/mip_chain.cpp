@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/pages.h"
 #include "core/parallel.h"
 
 namespace rastrum {

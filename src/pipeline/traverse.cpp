@@ -11,6 +11,8 @@ namespace {
 
 // Blocks are examined sixteen at a time, in squares of this side.
 constexpr int kSquareSide = 4;
+// Where order counts, whole blocks end the lists. That pays only for a primitive that has many.
+constexpr int kLeastOrderedWholeSpan = 14;
 
 // Stamps, or squares as the stamps of their first blocks.
 RASTRUM_INLINE void AddStamps(Int block_x, Int block_y, Int lane, Mask chosen, int32_t* list,
@@ -61,24 +63,28 @@ RASTRUM_INLINE void StampSquares(std::span<const int32_t> squares, Tile& tile, i
   }
 }
 
-// The same test one level up: which of the tile's sixteen squares the primitive may touch.
+// The same test one level up: which of the tile's sixteen squares each primitive may touch.
 template <int kEdges>
-RASTRUM_INLINE void AddSquaresTouched(int lane, const Setup& setup, int32_t* squares, int& count) {
+RASTRUM_INLINE void AddSquaresTouched(LaneBits primitives, const Setup& setup, int32_t* squares,
+                                      int& count) {
   static_assert(kSquareSide * kSquareSide == kBlocksAcross);
   const Int block_x = Int(kColumnX<int32_t>[0]) * kSquareSide;
   const Int block_y = Int(kRowY<int32_t>[0]) * kSquareSide;
-  Int missed =
-      (setup.block_x1[lane] - block_x) | (block_x + (kSquareSide - 1 - setup.block_x0[lane])) |
-      (setup.block_y1[lane] - block_y) | (block_y + (kSquareSide - 1 - setup.block_y0[lane]));
+  while (primitives != 0) {
+    const int lane = TakeLane(primitives);
+    Int missed =
+        (setup.block_x1[lane] - block_x) | (block_x + (kSquareSide - 1 - setup.block_x0[lane])) |
+        (setup.block_y1[lane] - block_y) | (block_y + (kSquareSide - 1 - setup.block_y0[lane]));
 #pragma GCC unroll 4
-  for (int i = 0; i < kEdges; ++i) {
-    const int32_t per_x = setup.edges[i].per_x[lane];
-    const int32_t per_y = setup.edges[i].per_y[lane];
-    const int32_t to_best_block = (std::max(per_x, 0) + std::max(per_y, 0)) * (kSquareSide - 1);
-    missed = missed | (((block_x * per_x + block_y * per_y + to_best_block) << kBlockBits) +
-                       setup.edges[i].highest[lane]);
+    for (int i = 0; i < kEdges; ++i) {
+      const int32_t per_x = setup.edges[i].per_x[lane];
+      const int32_t per_y = setup.edges[i].per_y[lane];
+      const int32_t to_best_block = (std::max(per_x, 0) + std::max(per_y, 0)) * (kSquareSide - 1);
+      missed = missed | (((block_x * per_x + block_y * per_y + to_best_block) << kBlockBits) +
+                         setup.edges[i].highest[lane]);
+    }
+    AddStamps(block_x, block_y, lane, missed >= 0, squares, count);
   }
-  AddStamps(block_x, block_y, lane, missed >= 0, squares, count);
 }
 
 template <int kEdges>
@@ -94,23 +100,25 @@ LaneBits TraverseEdges(const DrawPlan& draw, LaneBits primitives, Tile& tile) {
     primitives &= ~tiny;
   }
   std::array<int32_t, kLanes*(kLanes + 1)> squares;
+  const LaneBits seek_whole = draw.any_order ? large : ToBits(span >= kLeastOrderedWholeSpan);
   while (primitives != 0 && whole == 0) {
-    // Where order counts, take no more than up to the first large one.
-    const LaneBits large_left = primitives & large;
-    const LaneBits taken =
-        draw.any_order ? primitives : primitives & (large_left ^ (large_left - 1));
+    // Where order counts, take no more than up to the first that may have whole blocks.
+    const LaneBits seeking = primitives & seek_whole;
+    const LaneBits taken = draw.any_order ? primitives : primitives & (seeking ^ (seeking - 1));
     primitives &= ~taken;
 
     int count = 0;
-    AddStamps(setup.block_x0, setup.block_y0, LaneIndex(), MaskFromBits(taken & ~large),
-              squares.data(), count);
-    const size_t small_count = count;
-    for (LaneBits left = taken & large; left != 0;) {
-      AddSquaresTouched<kEdges>(TakeLane(left), setup, squares.data(), count);
+    if (const LaneBits plain = taken & ~seek_whole; (plain & large) == 0) {
+      AddStamps(setup.block_x0, setup.block_y0, LaneIndex(), MaskFromBits(plain), squares.data(),
+                count);
+    } else {
+      AddSquaresTouched<kEdges>(plain, setup, squares.data(), count);
     }
+    const size_t plain_count = count;
+    AddSquaresTouched<kEdges>(taken & seek_whole, setup, squares.data(), count);
     const auto listed = std::span(squares).first(count);
-    StampSquares<kEdges, false>(listed.first(small_count), tile, partial, whole);
-    StampSquares<kEdges, true>(listed.subspan(small_count), tile, partial, whole);
+    StampSquares<kEdges, false>(listed.first(plain_count), tile, partial, whole);
+    StampSquares<kEdges, true>(listed.subspan(plain_count), tile, partial, whole);
   }
   tile.partial.count = partial;
   tile.whole.count = whole;
