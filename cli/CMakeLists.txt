@@ -26,5 +26,5 @@ set_target_properties(rastrum_cli PROPERTIES
                       OUTPUT_NAME rastrum RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(rastrum_commands INTERFACE .)
 target_link_libraries(rastrum_commands PUBLIC rastrum::rastrum PRIVATE CLI11::CLI11 fmt::fmt)
-# Optimising CLI11 takes far longer than it can ever save.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Optimising CLI11 fully takes far longer than it can ever save.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -259,35 +259,41 @@ void AddCameraOptions(CLI::App& command, Arguments& arguments) {
   group.AddFlag("--ortho", "Project orthographically", framing.orthographic)->excludes(camera);
 }
 
-void AddGoldenOptions(CLI::App& compare, CLI::App& render, Arguments& arguments) {
+void AddJsonFlag(CLI::App& command, Arguments& arguments) {
+  command.add_flag("--json", arguments.json, "Print JSON");
+}
+
+// For `compare`, and for `render`, where they need --reference.
+void AddGoldenOptions(CLI::App& command, Arguments& arguments) {
   GoldenArguments& golden = arguments.golden;
-  compare.add_option("PICTURES", golden.pictures, "Two image files")
-      ->option_text(" ")
-      ->expected(2)
-      ->required();
-  CLI::Option* reference =
-      OptionGroup(render, "Comparison")
-          .Add("--reference", "FILE", "Compare the picture with this one, and exit as compare does",
-               [&](Text text) { golden.reference = text; });
-  for (CLI::App* command : {&compare, &render}) {
-    OptionGroup group(*command, "Comparison");
-    const auto add = [&](Text name, Text value_name, Text help,
-                         const std::function<void(Text)>& read) {
-      CLI::Option* option = group.Add(name, value_name, help, read);
-      if (command == &render) option->needs(reference);
-    };
-    add("--tolerance", "N", "How far a channel may be off, of 255 (default: 0)", [&](Text text) {
-      golden.options.tolerance = static_cast<int>(ParseCount(text, 0, UINT16_MAX));
-    });
-    add("--max-differing", "N", "How many pixels may be further off (default: 0)",
-        [&](Text text) { golden.options.max_differing_pixels = ParseCount(text, 0); });
-    add(command == &render ? "--diff" : "-o,--diff", "FILE",
-        "Write a picture that marks the differences in red", [&](Text text) {
-          golden.diff = text;
-          golden.options.draw_difference = true;
-        });
-    command->add_flag("--json", arguments.json, "Print JSON");
+  OptionGroup group(command, "Comparison");
+  CLI::Option* reference = nullptr;
+  if (command.get_name() == "render") {
+    reference = group.Add("--reference", "FILE",
+                          "Compare the picture with this one, and exit as compare does",
+                          [&](Text text) { golden.reference = text; });
+  } else {
+    command.add_option("PICTURES", golden.pictures, "Two image files")
+        ->option_text(" ")
+        ->expected(2)
+        ->required();
   }
+  const auto add = [&](Text name, Text value_name, Text help,
+                       const std::function<void(Text)>& read) {
+    CLI::Option* option = group.Add(name, value_name, help, read);
+    if (reference != nullptr) option->needs(reference);
+  };
+  add("--tolerance", "N", "How far a channel may be off, of 255 (default: 0)", [&](Text text) {
+    golden.options.tolerance = static_cast<int>(ParseCount(text, 0, UINT16_MAX));
+  });
+  add("--max-differing", "N", "How many pixels may be further off (default: 0)",
+      [&](Text text) { golden.options.max_differing_pixels = ParseCount(text, 0); });
+  add(reference != nullptr ? "--diff" : "-o,--diff", "FILE",
+      "Write a picture that marks the differences in red", [&](Text text) {
+        golden.diff = text;
+        golden.options.draw_difference = true;
+      });
+  AddJsonFlag(command, arguments);
 }
 
 void AddBatchOptions(CLI::App& command, BatchOptions& batch) {
@@ -316,14 +322,50 @@ void AddAnimationOptions(CLI::App& command, Arguments& arguments) {
             [&](Text text) { arguments.motion.fps = ParseNumber(text, 0.01, 1000); });
 }
 
-// Both take the options of one picture, but write something else than `render` does.
-void AddInspectionOptions(CLI::App& explain, CLI::App& view, Arguments& arguments) {
-  for (CLI::App* command : {&explain, &view}) {
-    for (const char* name : {"--output-format", "--turntable"}) {
-      command->remove_option(command->get_option(name));
-    }
+void AddDrawingOptions(CLI::App& command, Arguments& arguments) {
+  AddPictureOptions(command, arguments);
+  AddLightOptions(command, arguments);
+  AddCameraOptions(command, arguments);
+  AddAnimationOptions(command, arguments);
+  AddInputOptions(command, arguments);
+}
+
+void DeclareRender(CLI::App& render, Arguments& arguments) {
+  AddDrawingOptions(render, arguments);
+  AddBatchOptions(render, arguments.batch);
+  AddGoldenOptions(render, arguments);
+  AddGroundTruthOptions(render, arguments.ground_truth);
+}
+
+void DeclareInfo(CLI::App& info, Arguments& arguments) {
+  AddInputOptions(info, arguments);
+  AddJsonFlag(info, arguments);
+}
+
+void DeclareBench(CLI::App& bench, Arguments& arguments) {
+  AddDrawingOptions(bench, arguments);
+  AddJsonFlag(bench, arguments);
+  OptionGroup(bench, "Options")
+      .Add("--repeat", "N", "Frames to draw of each view; the best counts (default: 10)",
+           [&](Text text) { arguments.repeat = ParseCount(text, 1); });
+}
+
+// `view` and `explain` take the options of one picture, but write something else than `render`
+// does.
+void AddInspectionOptions(CLI::App& command, Arguments& arguments) {
+  AddDrawingOptions(command, arguments);
+  for (const char* name : {"--output-format", "--turntable"}) {
+    command.remove_option(command.get_option(name));
   }
+}
+
+void DeclareView(CLI::App& view, Arguments& arguments) {
+  AddInspectionOptions(view, arguments);
   view.get_option("--output")->description("Where screenshots go (default: rastrum-N.png)");
+}
+
+void DeclareExplain(CLI::App& explain, Arguments& arguments) {
+  AddInspectionOptions(explain, arguments);
   explain.get_option("--output")
       ->description("An .html page that walks the frame through the stages")
       ->group("Options");
@@ -384,13 +426,13 @@ Help HelpOf(const CLI::App& app) {
   return help;
 }
 
-void AddManualOperand(CLI::App& command, const CLI::App& app, Arguments& arguments) {
+void DeclareManual(CLI::App& command, Arguments& arguments) {
   const auto write = [&](Text kind) {
     using Writer = std::pair<std::string_view, std::string (*)(const Help&)>;
     for (const auto& [name, writer] :
          {Writer("man", ManPage), Writer("bash", BashCompletion), Writer("zsh", ZshCompletion),
           Writer("fish", FishCompletion)}) {
-      if (kind == name) arguments.manual = writer(HelpOf(app));
+      if (kind == name) arguments.manual = writer(HelpOf(*command.get_parent()));
     }
     if (arguments.manual.empty())
       throw Error("manual '" + kind + "': expected man, bash, zsh or fish");
@@ -418,39 +460,28 @@ Arguments ParseArguments(int argc, const char* const* argv) {
   CLI::App app("Rastrum draws 3D models on the CPU.", "rastrum");
   app.set_version_flag("--version", fmt::format("rastrum {}", Version()));
   app.require_subcommand(0, 1);
-  const auto add_command = [&](Text name, Text help, Command run) {
-    return app.add_subcommand(name, help)->callback([&, run] { arguments.command = run; });
+  // Declaring every subcommand's options would take a quarter of a thumbnail's time.
+  const auto is_given = [=](std::string_view word) {
+    return std::find(argv, argv + argc, word) != argv + argc;
   };
-  CLI::App* render = add_command("render", "Draw a model into an image file", RunRender);
-  CLI::App* info = add_command("info", "Print a model's counts, area and bounds", RunInfo);
-  CLI::App* bench = add_command("bench", "Time loading, preparing and drawing a model", RunBench);
-  CLI::App* version = add_command("version", "Print the version and what it can do", RunVersion);
-  CLI::App* compare = add_command("compare", "Tell whether two pictures differ", RunCompare);
-  AddManualOperand(*add_command("manual", "Print the man page or a shell's completions", RunManual),
-                   app, arguments);
-  CLI::App* explain =
-      add_command("explain", "Tell why a pixel has its colour, or show every stage", RunExplain);
-  CLI::App* view = add_command("view", "Look at a model in a window", RunView);
+  const auto add_command = [&](Text name, Text help, Command run,
+                               void (*declare)(CLI::App&, Arguments&)) {
+    CLI::App* command =
+        app.add_subcommand(name, help)->callback([&, run] { arguments.command = run; });
+    if (is_given(name) || is_given("manual")) declare(*command, arguments);
+    return command;
+  };
+  add_command("render", "Draw a model into an image file", RunRender, DeclareRender);
+  add_command("info", "Print a model's counts, area and bounds", RunInfo, DeclareInfo);
+  add_command("bench", "Time loading, preparing and drawing a model", RunBench, DeclareBench);
+  add_command("version", "Print the version and what it can do", RunVersion, AddJsonFlag);
+  add_command("compare", "Tell whether two pictures differ", RunCompare, AddGoldenOptions);
+  add_command("manual", "Print the man page or a shell's completions", RunManual, DeclareManual);
+  const CLI::App* explain =
+      add_command("explain", "Tell why a pixel has its colour, or show every stage", RunExplain,
+                  DeclareExplain);
+  const CLI::App* view = add_command("view", "Look at a model in a window", RunView, DeclareView);
   app.footer(kExamples);
-
-  for (CLI::App* command : {render, bench, explain, view}) {
-    AddPictureOptions(*command, arguments);
-    AddLightOptions(*command, arguments);
-    AddCameraOptions(*command, arguments);
-    AddAnimationOptions(*command, arguments);
-  }
-  for (CLI::App* command : {render, info, bench, explain, view})
-    AddInputOptions(*command, arguments);
-  for (CLI::App* command : {info, bench, version}) {
-    command->add_flag("--json", arguments.json, "Print JSON");
-  }
-  OptionGroup(*bench, "Options")
-      .Add("--repeat", "N", "Frames to draw of each view; the best counts (default: 10)",
-           [&](Text text) { arguments.repeat = ParseCount(text, 1); });
-  AddBatchOptions(*render, arguments.batch);
-  AddGoldenOptions(*compare, *render, arguments);
-  AddInspectionOptions(*explain, *view, arguments);
-  AddGroundTruthOptions(*render, arguments.ground_truth);
 
   try {
     app.parse(Words(argc, argv));

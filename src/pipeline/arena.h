@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/pages.h"
 #include "rastrum/memory.h"
 
 namespace rastrum {
@@ -35,12 +36,12 @@ class Arena {
   static constexpr size_t kAlignment = 64;
 
   void OpenChunk(size_t bytes) {
+    // A huge page is cleared whole when it is first touched, so only a large arena takes them.
+    constexpr size_t kSmallChunks = 8;
+    const size_t usual_bytes = open_chunks_ < kSmallChunks ? kHugePageBytes / 4 : kHugePageBytes;
     if (open_chunks_ == chunks_.size()) chunks_.emplace_back();
     BulkVector<std::byte>& chunk = chunks_[open_chunks_++];
-    if (chunk.size() < bytes) {
-      chunk =
-          BulkVector<std::byte>(std::max(bytes, size_t{open_chunks_ == 1 ? 256U : 2048U} << 10));
-    }
+    if (chunk.size() < bytes) chunk = BulkVector<std::byte>(std::max(bytes, usual_bytes));
     next_ = chunk.data();
     free_ = chunk.size();
   }

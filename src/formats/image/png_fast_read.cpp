@@ -8,6 +8,8 @@
 #include <cstring>
 #include <memory>
 
+#include "formats/image/paeth.h"
+
 namespace rastrum::image {
 namespace {
 
@@ -15,29 +17,13 @@ namespace {
 constexpr size_t kMostPixels = size_t{1} << 26;
 
 // One pixel in the first four bytes of a vector register.
-using Pixel = uint8_t __attribute__((vector_size(16)));
+using Pixel = ByteVector;
 using Words = uint32_t __attribute__((vector_size(16)));
 
 Pixel Load(const void* bytes) {
   uint32_t word = 0;
   std::memcpy(&word, bytes, sizeof(word));
   return std::bit_cast<Pixel>(Words{word});
-}
-
-Pixel Min(Pixel a, Pixel b) { return a < b ? a : b; }
-Pixel Max(Pixel a, Pixel b) { return a < b ? b : a; }
-Pixel Distance(Pixel a, Pixel b) { return Max(a, b) - Min(a, b); }
-
-// Whichever of the three is nearest to left + up - corner, without leaving eight bits: where left
-// and up lie on the same side of the corner, it cannot be the nearest, and 255 stands for its
-// distance.
-Pixel Paeth(Pixel left, Pixel up, Pixel corner) {
-  const Pixel to_left = Distance(up, corner);
-  const Pixel to_up = Distance(left, corner);
-  const auto same_side = std::bit_cast<Pixel>((left >= corner) == (up >= corner));
-  const Pixel to_corner = Distance(to_left, to_up) | same_side;
-  const Pixel nearer = to_left <= to_up ? left : up;
-  return Min(to_left, to_up) <= to_corner ? nearer : corner;
 }
 
 // Reads one byte past the end of an RGB row, and ignores it.

@@ -1,8 +1,10 @@
-// PNG out: the Up filter and libdeflate. Bands of rows are packed in parallel and joined into one
-// deflate stream. The bands depend only on the image, and so do the bytes.
+// PNG out: the Paeth filter and zlib's run-length strategy. On rendered pictures that packs as well
+// as a quick search for matches does, in less time. Bands of rows are packed in parallel and joined
+// into one deflate stream. The bands depend only on the image, and so do the bytes.
 #include <libdeflate.h>
 
 #include <array>
+#include <cstring>
 #include <memory>
 
 #define ZLIB_CONST
@@ -10,12 +12,12 @@
 
 #include "core/parallel.h"
 #include "formats/image/codec.h"
+#include "formats/image/paeth.h"
 
 namespace rastrum::image {
 namespace {
 
-constexpr size_t kBandBytes = size_t{1} << 20;
-constexpr int kCompressionLevel = 1;
+constexpr size_t kBandBytes = size_t{64} << 10;
 
 struct Band {
   std::vector<uint8_t> packed;
@@ -23,74 +25,82 @@ struct Band {
   uint32_t adler = 0;
 };
 
-// What one thread reuses from band to band.
-struct Packer {
-  std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor{
-      nullptr, libdeflate_free_compressor};
-  BulkVector<uint8_t> filtered;
-  BulkVector<uint8_t> packed;
-};
+ByteVector LoadBytes(const uint8_t* bytes) {
+  ByteVector loaded;
+  std::memcpy(&loaded, bytes, sizeof(loaded));
+  return loaded;
+}
 
-void FilterRows(const PngRows& image, int first_row, int end_row, BulkVector<uint8_t>& filtered) {
-  constexpr uint8_t kNoFilter = 0;
-  constexpr uint8_t kUpFilter = 2;
-  const size_t row_bytes = image.row_bytes();
-  filtered.resize((row_bytes + 1) * static_cast<size_t>(end_row - first_row));
-  uint8_t* out = filtered.data();
-  for (int y = first_row; y < end_row; ++y, out += row_bytes) {
-    const uint8_t* row = image.bytes + static_cast<size_t>(y) * row_bytes;
-    *out++ = y == 0 ? kNoFilter : kUpFilter;
-    if (y == 0) {
-      std::copy_n(row, row_bytes, out);
-    } else {
-      std::transform(row, row + row_bytes, row - row_bytes, out, std::minus<uint8_t>());
+// What one thread reuses from band to band.
+class Packer {
+ public:
+  explicit Packer(const PngRows& image)
+      : image_(image), row_(image.row_bytes() + 2 * sizeof(ByteVector)), above_(row_) {
+    constexpr int kMemoryLevel = 8;
+    if (deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, kMemoryLevel, Z_RLE) != Z_OK) {
+      throw std::bad_alloc();
     }
   }
-}
+  Packer(const Packer&) = delete;
+  Packer& operator=(const Packer&) = delete;
+  ~Packer() { deflateEnd(&stream_); }
 
-// libdeflate only writes whole streams. To let another follow, this unmarks the final block and
-// ends on a byte boundary with an empty stored block. zlib finds where the blocks start and end.
-void LeaveStreamOpen(std::vector<uint8_t>& packed, std::span<uint8_t> scratch) {
-  constexpr int kUnusedBitsMask = 63;
-  constexpr int kInFinalBlock = 64;
-  z_stream stream{};
-  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  stream.next_in = packed.data();
-  stream.avail_in = static_cast<uInt>(packed.size());
-  stream.next_out = scratch.data();
-  stream.avail_out = static_cast<uInt>(scratch.size());
-  size_t block_start_bit = 0;
-  size_t block_end_bit = 0;
-  int status = Z_OK;
-  while (status == Z_OK && (stream.data_type & kInFinalBlock) == 0) {
-    status = inflate(&stream, Z_BLOCK);
-    block_start_bit = block_end_bit;
-    block_end_bit = stream.total_in * 8 - static_cast<size_t>(stream.data_type & kUnusedBitsMask);
-  }
-  inflateEnd(&stream);
-  if (status != Z_OK) throw Error("cannot compress the image");
-
-  packed[block_start_bit / 8] &= static_cast<uint8_t>(~(1U << (block_start_bit % 8)));
-  // A stored block's header is three zero bits, for which libdeflate's zero padding may have room.
-  packed.resize((block_end_bit + 3 + 7) / 8);
-  packed.insert(packed.end(), {0x00, 0x00, 0xFF, 0xFF});
-}
-
-Band PackBand(const PngRows& image, int first_row, int end_row, Packer& packer) {
-  if (!packer.compressor) packer.compressor.reset(libdeflate_alloc_compressor(kCompressionLevel));
-  if (!packer.compressor) throw std::bad_alloc();
-  FilterRows(image, first_row, end_row, packer.filtered);
-  const std::span<uint8_t> filtered = packer.filtered;
-  packer.packed.resize(libdeflate_deflate_compress_bound(packer.compressor.get(), filtered.size()));
-  const size_t size =
-      libdeflate_deflate_compress(packer.compressor.get(), filtered.data(), filtered.size(),
-                                  packer.packed.data(), packer.packed.size());
-  Band band{.packed = {packer.packed.data(), packer.packed.data() + size},
+  // Every band but the last leaves the stream open, at a byte boundary.
+  Band Pack(int first_row, int end_row) {
+    constexpr size_t kRoomToFlush = 16;
+    const std::span<const uint8_t> filtered = Filter(first_row, end_row);
+    deflateReset(&stream_);
+    packed_.resize(deflateBound(&stream_, filtered.size()) + kRoomToFlush);
+    stream_.next_in = filtered.data();
+    stream_.avail_in = static_cast<uInt>(filtered.size());
+    stream_.next_out = packed_.data();
+    stream_.avail_out = static_cast<uInt>(packed_.size());
+    if (deflate(&stream_, end_row < image_.height ? Z_SYNC_FLUSH : Z_FINISH) < 0 ||
+        stream_.avail_out == 0) {
+      throw Error("cannot compress the image");
+    }
+    return {.packed = {packed_.data(), stream_.next_out},
             .filtered_size = filtered.size(),
             .adler = libdeflate_adler32(1, filtered.data(), filtered.size())};
-  if (end_row < image.height) LeaveStreamOpen(band.packed, filtered);
-  return band;
-}
+  }
+
+ private:
+  std::span<const uint8_t> Filter(int first_row, int end_row) {
+    constexpr uint8_t kPaethFilter = 4;
+    const size_t row_bytes = image_.row_bytes();
+    const size_t pixel_bytes = row_bytes / image_.width;
+    const size_t size = (row_bytes + 1) * static_cast<size_t>(end_row - first_row);
+    filtered_.resize(size + sizeof(ByteVector));
+    std::ranges::fill(row_, 0);
+    if (first_row > 0) TakeRow(first_row - 1);
+    uint8_t* out = filtered_.data();
+    for (int y = first_row; y < end_row; ++y, out += row_bytes) {
+      TakeRow(y);
+      *out++ = kPaethFilter;
+      const uint8_t* row = &row_[sizeof(ByteVector)];
+      const uint8_t* above = &above_[sizeof(ByteVector)];
+      for (size_t x = 0; x < row_bytes; x += sizeof(ByteVector)) {
+        const ByteVector rest =
+            LoadBytes(row + x) - Paeth(LoadBytes(row + x - pixel_bytes), LoadBytes(above + x),
+                                       LoadBytes(above + x - pixel_bytes));
+        std::memcpy(out + x, &rest, sizeof(rest));
+      }
+    }
+    return {filtered_.data(), size};
+  }
+
+  void TakeRow(int y) {
+    row_.swap(above_);
+    std::copy_n(image_.bytes + y * image_.row_bytes(), image_.row_bytes(),
+                &row_[sizeof(ByteVector)]);
+  }
+
+  const PngRows& image_;
+  z_stream stream_{};
+  std::vector<uint8_t> row_, above_;  // with zeros at both ends
+  BulkVector<uint8_t> filtered_;
+  BulkVector<uint8_t> packed_;
+};
 
 std::array<uint8_t, 4> BigEndian(size_t value) {
   return {static_cast<uint8_t>(value >> 24), static_cast<uint8_t>(value >> 16),
@@ -125,13 +135,14 @@ std::vector<std::byte> EncodePng(const Image& image) {
 std::vector<std::byte> EncodePngRows(const PngRows& image) {
   // Filter and pack the bands.
   const auto width = static_cast<size_t>(image.width);
-  const int band_rows = static_cast<int>(kBandBytes / image.row_bytes());
+  const int band_rows = static_cast<int>(kBandBytes / image.row_bytes()) + 1;
   std::vector<Band> bands(static_cast<size_t>((image.height + band_rows - 1) / band_rows));
-  std::vector<Packer> packers(static_cast<size_t>(ThreadCount()));
+  std::vector<std::unique_ptr<Packer>> packers(static_cast<size_t>(ThreadCount()));
   ParallelFor(bands.size(), [&](size_t band, int worker) {
     const int first_row = static_cast<int>(band) * band_rows;
-    bands[band] = PackBand(image, first_row, std::min(first_row + band_rows, image.height),
-                           packers[static_cast<size_t>(worker)]);
+    std::unique_ptr<Packer>& packer = packers[static_cast<size_t>(worker)];
+    if (!packer) packer = std::make_unique<Packer>(image);
+    bands[band] = packer->Pack(first_row, std::min(first_row + band_rows, image.height));
   });
 
   // Write the header and one chunk for each band.
