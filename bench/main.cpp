@@ -65,6 +65,7 @@ void Declare(CLI::App& app, Options& options) {
       ->check(CLI::Range(1, 1'000'000'000))
       ->excludes(seconds);
   app.add_flag("--alone", options.alone, "Run Rastrum without llvmpipe, as for profiling");
+  app.add_flag("--scaling", method.scaling, "Add the gain over one thread, and the serial share");
   app.add_option("--save", options.save_folder, "Write both sides' pictures to this folder");
   app.add_flag("--json", options.json, "Print JSON instead of a table");
 }

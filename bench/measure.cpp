@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/parallel.h"
 #include "harness/gl_renderer.h"
 #include "harness/rastrum_renderer.h"
 
@@ -28,9 +29,13 @@ class Stopwatch {
 
 void TakeTurn(RastrumRenderer& renderer, Timing& best) {
   for (int frame = 0; frame < kFramesPerTurn; ++frame) {
+    const PoolStopwatch pool;
     const Stopwatch watch;
     renderer.DrawFrame();
-    best.frame_ms = std::min(best.frame_ms, watch.Milliseconds());
+    const double frame_ms = watch.Milliseconds();
+    if (frame_ms >= best.frame_ms) continue;
+    best.frame_ms = frame_ms;
+    best.serial_ms = frame_ms - std::chrono::duration<double, std::milli>(pool.elapsed).count();
   }
 }
 
@@ -87,6 +92,10 @@ Measurement Measure(const Workload& workload, const Method& method, bool with_ll
   for (; !is_done(); ++result.rounds) {
     TakeTurn(ours, result.rastrum);
     if (peer) TakeTurn(*peer, peer_timing);
+    if (method.scaling) {
+      const ThreadLimit one(1);
+      TakeTurn(ours, result.one_thread);
+    }
   }
 
   result.rastrum.picture = ours.pixels();

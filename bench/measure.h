@@ -16,11 +16,13 @@ struct Method {
   // Rounds go on for this long, unless their number is given.
   double seconds = 1;
   std::optional<int> rounds{};
+  bool scaling = false;  // whether Rastrum takes turns on one thread too
 };
 
 // Frame times are the best of all rounds.
 struct Timing {
   double frame_ms = std::numeric_limits<double>::infinity();
+  double serial_ms = 0;  // of that frame, outside the parallel loops
   Image picture{};
 };
 
@@ -33,6 +35,7 @@ struct Measurement {
   int rounds = 0;
   double prepare_ms = 0;
   Timing rastrum{};
+  Timing one_thread{};
   std::optional<PeerTiming> llvmpipe{};
 };
 

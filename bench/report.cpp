@@ -33,7 +33,9 @@ void Report::Add(const Recipe& recipe, const Measurement& measurement) {
           .primitives = measurement.primitives,
           .rounds = measurement.rounds,
           .prepare_ms = measurement.prepare_ms,
-          .rastrum_ms = measurement.rastrum.frame_ms};
+          .rastrum_ms = measurement.rastrum.frame_ms,
+          .one_thread_ms = measurement.one_thread.frame_ms,
+          .serial_share = measurement.rastrum.serial_ms / measurement.rastrum.frame_ms};
   if (const auto& peer = measurement.llvmpipe) {
     row.llvmpipe_ms = peer->frame_ms;
     row.finish_ms = peer->finish_ms;
@@ -63,11 +65,13 @@ std::optional<Report::Summary> Report::Summarize(double Row::*peer_ms) const {
 std::string Report::MarkdownHead() const {
   return fmt::format(
       "Rastrum {} ({}){}\n{}, threads: {}, {}x{}, samples: {}, seed {}\n\n"
-      "| workload         | primitives | prepare ms | Rastrum ms |{}\n"
-      "|------------------|-----------:|-----------:|-----------:|{}\n",
+      "| workload         | primitives | prepare ms | Rastrum ms |{}{}\n"
+      "|------------------|-----------:|-----------:|-----------:|{}{}\n",
       Version(), IsaName(method_.isa), mesa_ ? " against " + *mesa_ : "", CpuName(), ThreadCount(),
       method_.scene.width, method_.scene.height, method_.samples, method_.scene.seed,
+      method_.scaling ? " over 1 thread | serial % |" : "",
       mesa_ ? " llvmpipe ms |  ratio | to glFinish ms |  ratio | PSNR dB |" : "",
+      method_.scaling ? "--------------:|---------:|" : "",
       mesa_ ? "------------:|-------:|---------------:|-------:|--------:|" : "");
 }
 
@@ -76,6 +80,10 @@ std::string Report::MarkdownLastRow() const {
   std::string line = fmt::format("| {:16} | {:10} | {:10.2f} | {:10.3f} |",
                                  row.name + (row.extra ? " (extra)" : ""), row.primitives,
                                  row.prepare_ms, row.rastrum_ms);
+  if (method_.scaling) {
+    line += fmt::format(" {:13.2f} | {:8.2f} |", row.one_thread_ms / row.rastrum_ms,
+                        100 * row.serial_share);
+  }
   if (mesa_) {
     line += fmt::format(" {:11.3f} | {:6.2f} | {:14.3f} | {:6.2f} | {:>7.1f} |", row.llvmpipe_ms,
                         row.llvmpipe_ms / row.rastrum_ms, row.finish_ms,
@@ -110,6 +118,9 @@ std::string Report::Json() const {
     Object entry{
         {"name", row.name},     {"extra", row.extra},           {"primitives", row.primitives},
         {"rounds", row.rounds}, {"prepare_ms", row.prepare_ms}, {"rastrum_ms", row.rastrum_ms}};
+    if (method_.scaling) {
+      entry.update({{"one_thread_ms", row.one_thread_ms}, {"serial_share", row.serial_share}});
+    }
     if (mesa_) {
       entry.update({{"llvmpipe_ms", row.llvmpipe_ms},
                     {"ratio", row.llvmpipe_ms / row.rastrum_ms},

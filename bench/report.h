@@ -33,6 +33,8 @@ class Report {
     int rounds = 0;
     double prepare_ms = 0;
     double rastrum_ms = 0;
+    double one_thread_ms = 0;
+    double serial_share = 0;
     double llvmpipe_ms = 0;
     double finish_ms = 0;
     double psnr_db = 0;

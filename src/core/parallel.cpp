@@ -22,6 +22,7 @@ namespace rastrum {
 namespace {
 
 thread_local int thread_limit = 0;
+thread_local PoolStopwatch* stopwatch = nullptr;
 
 class Job {
  public:
@@ -105,10 +106,12 @@ class Pool {
     free_seats_ = helpers;
     Wake(sleeping_helpers_, seats_opened_);
 
+    const auto start = std::chrono::steady_clock::now();
     job.Work(0);
 
     const int seated = helpers - free_seats_.exchange(0);
     Wait(sleeping_callers_, helper_finished_, [&] { return finished_ == seated; });
+    if (stopwatch != nullptr) stopwatch->elapsed += std::chrono::steady_clock::now() - start;
     finished_ = 0;
     busy_ = false;
     return true;
@@ -189,6 +192,9 @@ ThreadLimit::ThreadLimit(int threads) : previous_(thread_limit) {
 }
 
 ThreadLimit::~ThreadLimit() { thread_limit = previous_; }
+
+PoolStopwatch::PoolStopwatch() { stopwatch = this; }
+PoolStopwatch::~PoolStopwatch() { stopwatch = nullptr; }
 
 void ParallelFor(size_t count, const std::function<void(size_t, int)>& task) {
   Job job(count, task);

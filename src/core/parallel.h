@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <chrono>
 #include <cstddef>
 #include <functional>
 
@@ -37,6 +38,17 @@ void ParallelFor(size_t count, const std::function<void(size_t index, int worker
 // of its own, the same from call to call, and then helps with the far ends of the others. Tasks
 // run in no order, so if several throw, any one exception is rethrown. `count` is below 2^32.
 void ParallelForNeighbors(size_t count, const std::function<void(size_t index, int worker)>& task);
+
+// While it lives, adds up the time for which this thread's loops have the pool. The rest is serial.
+class PoolStopwatch {
+ public:
+  PoolStopwatch();
+  ~PoolStopwatch();
+  PoolStopwatch(const PoolStopwatch&) = delete;
+  PoolStopwatch& operator=(const PoolStopwatch&) = delete;
+
+  std::chrono::steady_clock::duration elapsed{};
+};
 
 // Calls task(begin, end) for consecutive ranges of `grain` indices. The ranges do not depend on
 // the number of threads.
