@@ -17,6 +17,15 @@ namespace {
 constexpr size_t kBatch = 64;
 constexpr float kLeastLength = 1e-15F;  // whose square is far from underflow
 
+// In a shuffled mesh, every vertex is a wait for memory unless it is asked for early.
+template <class... Arrays>
+[[gnu::always_inline]] inline void PrefetchAhead(const uint32_t* triangle, const uint32_t* end,
+                                                 const Arrays*... arrays) {
+  constexpr ptrdiff_t kAhead = 48;
+  if (end - triangle < kAhead + 3) return;
+  for (const int corner : {0, 1, 2}) (__builtin_prefetch(arrays + triangle[kAhead + corner]), ...);
+}
+
 // Triangles side by side, so that the compiler can work on several at once.
 class Batch {
  public:
@@ -84,6 +93,7 @@ void SumNormals(MeshData& mesh, std::span<const uint32_t> indices, uint32_t firs
   const uint32_t* next = indices.data();
   for (const uint32_t* end = next + indices.size() / 3 * 3; next != end; batch.Clear()) {
     for (; next != end && batch.size() < kBatch; next += 3) {
+      PrefetchAhead(next, end, mesh.positions.data(), sums);
       if (owns(next[0]) || owns(next[1]) || owns(next[2])) batch.Add(next);
     }
     batch.Measure();
@@ -110,6 +120,7 @@ void FindCreases(const MeshData& mesh, std::span<const uint32_t> indices,
     const glm::vec3* positions = mesh.positions.data();
     const glm::vec3* normals = mesh.normals.data();
     for (const uint32_t* v = &indices[3 * begin]; v != indices.data() + 3 * end; v += 3) {
+      PrefetchAhead(v, indices.data() + 3 * end, positions, normals);
       const glm::vec3 normal =
           glm::cross(positions[v[1]] - positions[v[0]], positions[v[2]] - positions[v[0]]);
       const float least = least_cosine * std::sqrt(glm::dot(normal, normal));
@@ -129,12 +140,14 @@ BulkVector<uint32_t> FindOpenVertices(const MeshData& mesh) {
   ForEachShare(gaps.size(), [&](uint32_t first, uint32_t count) {
     uint32_t* own = &gaps[first];
     std::fill_n(own, count, 0);
-    const auto add = [=](uint32_t vertex, uint32_t after, uint32_t before) {
+    uint32_t ignored = 0;
+    const auto add = [=, others = &ignored](uint32_t vertex, uint32_t after, uint32_t before) {
       const auto mark = [](uint32_t other) { return other * (other * 0x9E3779B8 + 1); };
-      if (vertex - first < count) own[vertex - first] += mark(after) - mark(before);
+      (vertex - first < count ? own[vertex - first] : *others) += mark(after) - mark(before);
     };
     const std::span<const uint32_t> indices = mesh.indices;
     for (size_t corner = 0; corner + 2 < indices.size(); corner += 3) {
+      PrefetchAhead(&indices[corner], indices.data() + indices.size(), gaps.data());
       const uint32_t a = indices[corner];
       const uint32_t b = indices[corner + 1];
       const uint32_t c = indices[corner + 2];

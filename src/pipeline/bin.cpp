@@ -8,6 +8,7 @@
 namespace rastrum {
 
 void Bins::Reset(const FramePlan& frame) {
+  most_bytes_ = std::max(most_bytes_, used_bytes());
   const Box tiles = frame.pixels.Tiles();
   tiles_across_ = tiles.x1 + 1;
   runs_.resize(tiles.area());

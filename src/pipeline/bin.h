@@ -4,6 +4,7 @@
 // Each thread fills its own Bins; a tile collects its runs from all and puts them in drawing order.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -50,6 +51,7 @@ class Bins {
     return runs_[TileIndex(tile_x, tile_y)];
   }
   size_t used_bytes() const { return arena_.used_bytes() + run_count_ * sizeof(Run); }
+  size_t spare_bytes() const { return most_bytes_ - std::min(most_bytes_, used_bytes()); }
   // Whatever the runs point to must live here.
   Arena& arena() { return arena_; }
 
@@ -67,6 +69,7 @@ class Bins {
   Arena arena_;
   std::vector<std::vector<Run>> runs_;  // for each tile
   size_t run_count_ = 0;
+  size_t most_bytes_ = 0;  // of earlier uses
   int tiles_across_ = 0;
   const DrawPlan* draw_ = nullptr;
   uint64_t sequence_ = 0;

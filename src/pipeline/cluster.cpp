@@ -114,8 +114,7 @@ ClusterCut CutMesh(const Mesh& mesh, int corners, bool may_reorder) {
     for (size_t cluster = begin; cluster < end; ++cluster) {
       const size_t first = cluster * kClusterPrimitives;
       const size_t size = std::min(primitives.size() - first, own.size());
-      for (size_t i = 0; i < size; ++i)
-        own[i] = primitives[order.empty() ? first + i : order[first + i]];
+      primitives.Read(first, order, std::span(own).first(size));
       vertices_end =
           std::ranges::copy(cut_cluster(cluster, {own.data(), size}, numbering, cut), vertices_end)
               .out;

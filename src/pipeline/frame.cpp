@@ -22,6 +22,9 @@ namespace {
 
 // Past this much binned geometry, the image is drawn a part at a time.
 constexpr size_t kBinBudgetBytes = size_t{256} << 20;
+// After a huge frame, bins are given back once frames need this much less.
+constexpr size_t kMostSpareBinBytes = size_t{64} << 20;
+constexpr int kLeastBandRows = 4;  // of tiles
 
 std::vector<GeometryJob> SplitIntoJobs(const FramePlan& frame) {
   constexpr int64_t kJobsPerDraw = 64;
@@ -64,12 +67,21 @@ class Frame {
     const auto run_geometry = RASTRUM_FOR_ISA(plan_.isa, RunGeometry);
     std::atomic<size_t> used_bytes = 0;
     const auto within_budget = [&] { return used_bytes <= kBinBudgetBytes || tiles.area() == 1; };
-    ParallelForNeighbors(jobs_.size(), [&](size_t job, int worker) {
+    // A few huge triangles are one job. Threads that would idle each take a band of the image.
+    const auto threads_per_job =
+        static_cast<int>(ThreadCount() / std::max<size_t>(jobs_.size(), 1));
+    const int rows = tiles.y1 - tiles.y0 + 1;
+    const int bands = std::max(1, std::min(rows / kLeastBandRows, threads_per_job));
+    ParallelForNeighbors(jobs_.size() * bands, [&](size_t task, int worker) {
       if (!within_budget()) return;
+      const size_t job = task / bands;
+      const int band = static_cast<int>(task % bands);
+      const Box region{tiles.x0, tiles.y0 + rows * band / bands, tiles.x1,
+                       tiles.y0 + rows * (band + 1) / bands - 1};
       Workspace& workspace = *workspaces_[worker];
       const size_t before = workspace.bins.used_bytes();
       workspace.bins.BeginJob(job, plan_.draws[jobs_[job].draw]);
-      run_geometry(plan_, jobs_[job], tiles.PixelsOfTiles(), workspace);
+      run_geometry(plan_, jobs_[job], region.PixelsOfTiles(), workspace);
       used_bytes += workspace.bins.used_bytes() - before;
     });
     return within_budget();
@@ -111,6 +123,9 @@ void DrawFrame(std::span<const Draw> draws, Framebuffer& target, const FrameSett
   }
 
   Frame(plan, workspaces).Draw(plan.pixels.Tiles());
+  for (auto& workspace : workspaces) {
+    if (workspace->bins.spare_bytes() > kMostSpareBinBytes) workspace.reset();
+  }
   kept = std::move(workspaces);
 }
 

@@ -60,4 +60,10 @@ SourcePrimitives::SourcePrimitives(const Mesh& mesh, int corners)
   share_vertices_ = !indices_.empty() || size_ * corners > mesh.data().positions.size();
 }
 
+void SourcePrimitives::Read(size_t first, std::span<const uint32_t> order,
+                            std::span<SourcePrimitive> out) const {
+  for (size_t i = 0; i < out.size(); ++i)
+    out[i] = (*this)[order.empty() ? first + i : order[first + i]];
+}
+
 }  // namespace rastrum

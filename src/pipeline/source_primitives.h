@@ -35,6 +35,9 @@ class SourcePrimitives {
     return {{vertex(0), vertex(1), vertex(2)}, mesh_index};
   }
 
+  // Those from `first` on, in `order` unless that is empty.
+  void Read(size_t first, std::span<const uint32_t> order, std::span<SourcePrimitive> out) const;
+
  private:
   const Mesh& mesh_;
   std::span<const uint32_t> indices_;

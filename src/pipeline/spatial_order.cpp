@@ -73,13 +73,48 @@ Bounds BoundsOf(std::span<const glm::vec3> positions) {
   return all;
 }
 
-// Puts two zero bits after each bit of a coordinate from 0 to 1023.
-uint64_t SpreadBits(float coordinate) {
-  auto bits = static_cast<uint32_t>(coordinate > 0 ? std::min(coordinate, 1023.F) : 0);
-  bits = (bits | bits << 16) & 0x030000FFU;
-  bits = (bits | bits << 8) & 0x0300F00FU;
-  bits = (bits | bits << 4) & 0x030C30C3U;
-  return (bits | bits << 2) & 0x09249249U;
+// Each coordinate with two zero bits after each of its own.
+constexpr auto kSpreadBits = [] {
+  std::array<uint32_t, 1 << kBitsPerAxis> table{};
+  for (uint32_t i = 1; i < table.size(); ++i) table[i] = table[i / 2] << 3 | i % 2;
+  return table;
+}();
+
+// The Morton code of each primitive's centre, above the primitive's place.
+BulkVector<uint64_t> MakeKeys(const SourcePrimitives& primitives,
+                              std::span<const glm::vec3> positions) {
+  const Bounds bounds = BoundsOf(positions);
+  const glm::vec3 size = bounds.high - bounds.low;
+  const float scale = (1 << kBitsPerAxis) / std::max({size.x, size.y, size.z});
+
+  // Each vertex's cell. Three add up without a carry from one axis to the next.
+  constexpr int kFieldBits = 21;
+  BulkVector<uint64_t> cells(positions.size());
+  ParallelForRanges(cells.size(), kGrain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const glm::vec3 cell = (positions[i] - bounds.low) * scale;
+      const auto whole = [](float value) {
+        return static_cast<uint64_t>(static_cast<int>(std::min(std::max(0.F, value), 1023.F)));
+      };
+      cells[i] = whole(cell.x) | whole(cell.y) << kFieldBits | whole(cell.z) << 2 * kFieldBits;
+    }
+  });
+
+  BulkVector<uint64_t> keys(primitives.size());
+  ParallelForRanges(keys.size(), kGrain, [&](size_t begin, size_t end) {
+    // A loop this short waits for many cells at once.
+    for (size_t i = begin; i < end; ++i) {
+      const auto [a, b, c] = primitives[i].vertices;
+      keys[i] = cells[a] + cells[b] + cells[c];
+    }
+    for (size_t i = begin; i < end; ++i) {
+      const auto spread = [sums = keys[i]](int axis) -> uint64_t {
+        return kSpreadBits[static_cast<uint32_t>(sums >> axis * kFieldBits & 0xFFFF) / 3] << axis;
+      };
+      keys[i] = (spread(0) | spread(1) | spread(2)) << 32 | i;
+    }
+  });
+  return keys;
 }
 
 // One stable pass of a radix sort, on the kBitsPerAxis bits from `shift` up.
@@ -107,20 +142,7 @@ BulkVector<uint32_t> OrderIfScattered(const SourcePrimitives& primitives,
                                       std::span<const glm::vec3> positions, size_t run_length) {
   if (!IsScattered(primitives, positions, run_length)) return {};
 
-  // Each key is the Morton code of a primitive's centre, above the primitive's place.
-  const Bounds bounds = BoundsOf(positions);
-  const glm::vec3 size = bounds.high - bounds.low;
-  const float scale = (1 << kBitsPerAxis) / std::max({size.x, size.y, size.z});
-  BulkVector<uint64_t> keys(primitives.size());
-  ParallelForRanges(keys.size(), kGrain, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      const auto [a, b, c] = primitives[i].vertices;
-      const glm::vec3 centre = (positions[a] + positions[b] + positions[c]) * (1.F / 3);
-      const glm::vec3 cell = (centre - bounds.low) * scale;
-      keys[i] = (SpreadBits(cell.x) | SpreadBits(cell.y) << 1 | SpreadBits(cell.z) << 2) << 32 | i;
-    }
-  });
-
+  BulkVector<uint64_t> keys = MakeKeys(primitives, positions);
   {
     BulkVector<uint64_t> sorted_keys(keys.size());
     for (int digit = 0; digit < 3; ++digit) {

@@ -80,8 +80,17 @@ void ApplySkin(const Deformation& deformation, const Task& task, MeshData& mesh)
 
 std::vector<Mesh> Deform(std::span<const Deformation> deformations) {
   std::vector<MeshData> copies(deformations.size());
-  ParallelFor(copies.size(),
-              [&](size_t i, int /*worker*/) { copies[i] = deformations[i].part->mesh.data(); });
+  ParallelFor(2 * copies.size(), [&](size_t task, int /*worker*/) {
+    // In two halves, since one mesh is often most of a scene.
+    const MeshData& rest = deformations[task / 2].part->mesh.data();
+    const auto copy = [&](auto... member) { ((copies[task / 2].*member = rest.*member), ...); };
+    if (task % 2 == 0) {
+      copy(&MeshData::positions, &MeshData::normals, &MeshData::tangents);
+    } else {
+      copy(&MeshData::topology, &MeshData::indices, &MeshData::colors, &MeshData::uv0,
+           &MeshData::uv1);
+    }
+  });
 
   std::vector<Task> tasks;
   for (size_t i = 0; i < copies.size(); ++i) {

@@ -48,20 +48,34 @@ UsedVertices::UsedVertices(const Mesh& mesh) : whole_(mesh.data().positions) {
   const std::vector<uint8_t> used = MarkUsedVertices(mesh);
   const auto is_kept = [&](size_t i) { return used[i] != 0 && IsFinite(whole_[i]); };
 
-  glm::vec3 low(std::numeric_limits<float>::max());
-  glm::vec3 high = -low;
-  size_t kept = 0;
-  for (size_t i = 0; i < whole_.size(); ++i) {
-    if (!is_kept(i)) continue;
-    const glm::vec3 p = whole_[i];
-    low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
-    high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
-    ++kept;
-  }
-  bounds_ = {low, high};
-  if (kept == whole_.size()) return;
+  struct Part {
+    glm::vec3 low{std::numeric_limits<float>::max()};
+    glm::vec3 high{std::numeric_limits<float>::lowest()};
+    size_t kept = 0;
 
-  subset_.emplace().reserve(kept);
+    void Add(const Part& other) {
+      low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y),
+             std::min(low.z, other.low.z)};
+      high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y),
+              std::max(high.z, other.high.z)};
+      kept += other.kept;
+    }
+  };
+  const auto measure = [&](const Slice& slice) {
+    Part part;
+    for (size_t i = slice.begin; i < slice.end; ++i) {
+      if (is_kept(i)) part.Add({whole_[i], whole_[i], 1});
+    }
+    return part;
+  };
+  Part all;
+  for (const Part& part : MapSlices(
+           1, [this](size_t /*array*/) { return whole_.size(); }, measure))
+    all.Add(part);
+  bounds_ = {all.low, all.high};
+  if (all.kept == whole_.size()) return;
+
+  subset_.emplace().reserve(all.kept);
   for (size_t i = 0; i < whole_.size(); ++i) {
     if (is_kept(i)) subset_->push_back(whole_[i]);
   }
