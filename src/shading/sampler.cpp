@@ -78,10 +78,14 @@ RASTRUM_INLINE Texels Bilinear(const std::byte* texels, const TexelLookup::Level
   return MixTexels(MixAlongRow(texels, level), MixAlongRow(texels + kRowBytes, level), level.down);
 }
 
-// Asking for the texels of a whole batch at once lets the waits for memory overlap.
+// Asking for the texels of a whole batch at once lets the waits for memory overlap. Magnified
+// texels lie close together, and the lanes on a block's diagonal meet nearly all of their cache
+// lines.
+template <int kLaneStep>
 RASTRUM_INLINE void PrefetchTexels(const std::byte* texels, const TexelLookup::Level& level) {
 #pragma GCC unroll 16
-  for (const uint32_t offset : level.first) {
+  for (int lane = 0; lane < kLanes; lane += kLaneStep) {
+    const auto offset = static_cast<uint32_t>(level.first[lane]);
     Prefetch(texels + offset);
     Prefetch(texels + offset + kRowBytes + kTexelBytes);
   }
@@ -97,13 +101,17 @@ RASTRUM_INLINE Int ChooseLevel(Float detail, MipFilter filter, int last_level) {
   return filter == MipFilter::kNearest ? (level + (kWholeTexel / 2 - 1)) & -kWholeTexel : level;
 }
 
-// log2 of how many texels of the top level a pixel spans, to within 0.001.
-RASTRUM_INLINE Float LevelOfDetail(const MipChain& chain, const Vec2& duv_dx, const Vec2& duv_dy) {
+// The square of how many texels of the top level a pixel spans, if more than one.
+RASTRUM_INLINE Float SquaredSpan(const MipChain& chain, const Vec2& duv_dx, const Vec2& duv_dy) {
   const glm::vec2 size(chain.width[0], chain.height[0]);
   const Vec2 along_x = duv_dx * size;
   const Vec2 along_y = duv_dy * size;
-  const Int bits = BitsOf(Clamp(Max(Dot(along_x, along_x), Dot(along_y, along_y)), 1.F, 1e12F));
-  const Float linear = ToFloat(bits - 0x3F800000) * 0x1p-23F;
+  return Clamp(Max(Dot(along_x, along_x), Dot(along_y, along_y)), 1.F, 1e12F);
+}
+
+// log2 of the span, to within 0.001.
+RASTRUM_INLINE Float LevelOfDetail(Float squared_span) {
+  const Float linear = ToFloat(BitsOf(squared_span) - 0x3F800000) * 0x1p-23F;
   const Float t = Fract(linear);
   return (linear + t * (1.F - t) * Polynomial(t, 0.42286531F, -0.159220072F)) * 0.5F;
 }
@@ -160,6 +168,14 @@ void TexelLookup::Locate(const Texture& texture, const Sampler& sampler_to_use,
   const Sampler sampler = sampler_to_use;
   count_ = static_cast<int>(groups.size());
 
+  std::array<Float, kBatchGroups> squared_spans;
+  Float widest = 1.F;
+  for (int i = 0; i < count_; ++i) {
+    squared_spans[i] = SquaredSpan(chain, groups[i].ddx, groups[i].ddy);
+    widest = Max(widest, squared_spans[i]);
+  }
+  magnified_ = All(widest == 1.F);
+
   // Choose the mip levels.
   const int last_level = LastLevel(chain, sampler);
   std::array<Int, kBatchGroups> finer;
@@ -168,7 +184,12 @@ void TexelLookup::Locate(const Texture& texture, const Sampler& sampler_to_use,
   const Mask nearest_otherwise = MaskFromBits(sampler.magnify == Filter::kNearest ? kAllLanes : 0);
   Int any_fraction = 0;
   for (int i = 0; i < count_; ++i) {
-    const Float detail = LevelOfDetail(chain, groups[i].ddx, groups[i].ddy);
+    if (magnified_) {
+      finer[i] = 0;
+      nearest[i] = nearest_otherwise;
+      continue;
+    }
+    const Float detail = LevelOfDetail(squared_spans[i]);
     const Mask minified = detail > 0.F;
     nearest[i] = (minified & nearest_if_minified) | ((!minified) & nearest_otherwise);
     const Int level = ChooseLevel(detail, sampler.mip, last_level);
@@ -204,8 +225,12 @@ void TexelLookup::Fetch(const Texture& texture, Vec4* colors) const {
   chain.NeedTopTiles(std::span(top_tiles_).first(top_tile_count_));
   const auto* texels = reinterpret_cast<const std::byte*>(chain.texels());
   for (const Group& group : std::span(groups_).first(count_)) {
-    PrefetchTexels(texels, group.finer);
-    if (two_levels_) PrefetchTexels(texels, group.coarser);
+    if (magnified_) {
+      PrefetchTexels<5>(texels, group.finer);
+    } else {
+      PrefetchTexels<1>(texels, group.finer);
+    }
+    if (two_levels_) PrefetchTexels<1>(texels, group.coarser);
   }
   for (const Group& group : std::span(groups_).first(count_)) {
     Texels mixed = Bilinear(texels, group.finer);
@@ -247,7 +272,7 @@ Float MipLevel(const Texture& texture, const Sampler& sampler, const Vec2& duv_d
   const MipChain& chain = texture.mip_chain();
   const glm::vec2 size(chain.width[0], chain.height[0]);
   const Vec2 step = RowOfTaps(duv_dx, duv_dy, size, std::max(sampler.anisotropy, 1)).step;
-  const Float detail = LevelOfDetail(chain, step, step);
+  const Float detail = LevelOfDetail(SquaredSpan(chain, step, step));
   return ToFloat(ChooseLevel(detail, sampler.mip, LastLevel(chain, sampler))) / float{kWholeTexel};
 }
 

@@ -49,6 +49,7 @@ class TexelLookup {
   int top_tile_count_;
   int count_;
   bool two_levels_;
+  bool magnified_;  // in every lane
 };
 
 RASTRUM_SIMD_END
