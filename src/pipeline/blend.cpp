@@ -127,13 +127,13 @@ RASTRUM_INLINE bool IsFinal(Patch patch, const ColorTile& color) {
 }
 
 // Returns how many it wrote.
-template <Encoding kEncoding, class Colors>
+template <Encoding kEncoding, bool kAllFinal = false, class Colors>
 RASTRUM_INLINE size_t ReplaceFinal(std::span<const Patch> patches, const Colors& colors,
                                    Tile& tile) {
   size_t written = 0;
   for (size_t i = 0; i < patches.size(); ++i) {
     const Patch patch = patches[i];
-    if (!IsFinal(patch, tile.color)) continue;
+    if (!kAllFinal && !IsFinal(patch, tile.color)) continue;
     Lanes<int32_t>& target = tile.color.encoded[patch.place];
     Store(Select(MaskFromBits(patch.live), Encode(colors.At(i, patch), kEncoding), Int(target)),
           target);
@@ -215,6 +215,10 @@ void MergeFromPlanes(const DrawPlan& draw, std::span<const Patch> patches,
   const SharedPlanes planes(patches[0].slot, tile);
   if (planes.HasPerspective()) {
     MergeColors(draw, patches, PlaneColors<true>(planes, draw.keeps_alpha), coverage, tile);
+  } else if (!draw.keeps_alpha && tile.color.all_final &&
+             tile.frame->encoding == Encoding::kLinear) {
+    // The canvas's usual case. Saying so leaves the loop with no alpha to encode, and no branch.
+    ReplaceFinal<Encoding::kLinear, true>(patches, PlaneColors<false>(planes, false), tile);
   } else {
     MergeColors(draw, patches, PlaneColors<false>(planes, draw.keeps_alpha), coverage, tile);
   }

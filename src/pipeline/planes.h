@@ -12,7 +12,10 @@ struct SharedPlanes {
   RASTRUM_INLINE SharedPlanes(int32_t slot, const Tile& tile)
       : planes(tile.planes.data() + ptrdiff_t{slot} * tile.frame->most_quads) {}
 
-  bool HasPerspective() const { return planes->per_x[0] != 0 || planes->per_y[0] != 0; }
+  // Without it, w is 1 everywhere, or -1 on a back face.
+  bool HasPerspective() const {
+    return planes->per_x[0] != 0 || planes->per_y[0] != 0 || std::abs(planes->origin[0]) != 1;
+  }
 
   RASTRUM_INLINE Plane<Vec4> operator[](int quad) const {
     const auto& [origin, per_x, per_y] = planes[quad];
@@ -47,15 +50,17 @@ template <bool kPerspective>
 class PlaneColors {
  public:
   RASTRUM_INLINE PlaneColors(const SharedPlanes& planes, bool has_alpha)
-      : first_(planes[0]),
-        second_(planes[has_alpha ? 1 : 0]),
-        w_everywhere_(1.F / first_.origin.x),
-        has_alpha_(has_alpha) {}
+      : first_(planes[0]), second_(planes[has_alpha ? 1 : 0]), has_alpha_(has_alpha) {
+    if constexpr (kPerspective) return;
+    const Float w = first_.origin.x;
+    first_ = {first_.origin * w, first_.per_x * w, first_.per_y * w};
+    second_ = {second_.origin * w, second_.per_x * w, second_.per_y * w};
+  }
 
   RASTRUM_INLINE Vec4 At(size_t /*index*/, Patch patch) const {
     const Vec2 pixel(BlockX<float>(patch.place), BlockY<float>(patch.place));
     const Vec4 over_w = ValueAt(first_, pixel);
-    const Float w = kPerspective ? 1.F / over_w.x : w_everywhere_;
+    const Float w = kPerspective ? 1.F / over_w.x : 1.F;
     return {Vec3(over_w.y, over_w.z, over_w.w) * w,
             has_alpha_ ? ValueAt(second_, pixel).x * w : 1.F};
   }
@@ -63,7 +68,7 @@ class PlaneColors {
 
  private:
   Plane<Vec4> first_, second_;
-  Float w_everywhere_;
+
   bool has_alpha_;
 };
 

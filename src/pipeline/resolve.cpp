@@ -21,10 +21,15 @@ RASTRUM_INLINE void WriteRows(const Box& pixels, const BitsAt& bits_at, Grid<T>&
   const int width = pixels.x1 - pixels.x0 + 1;
   const int height = pixels.y1 - pixels.y0 + 1;
   const ptrdiff_t stride = grid.width();
+  // The tile to the right is usually this thread's next.
+  const int to_next_tile = pixels.x1 + kTileSide < grid.width() ? kTileSide : 0;
   auto* row = reinterpret_cast<int32_t*>(&grid(pixels.x0, pixels.y0));
   for (int y = 0; y < height; ++y, row += stride) {
     int x = 0;
-    for (; x + kLanes <= width; x += kLanes) StoreInt(bits_at(x, y), row + x);
+    for (; x + kLanes <= width; x += kLanes) {
+      StoreInt(bits_at(x, y), row + x);
+      Prefetch(row + x + to_next_tile);
+    }
     if (x == width) continue;
     Lanes<int32_t> rest;
     Store(bits_at(x, y), rest);
