@@ -96,7 +96,8 @@ class Shader {
     });
   }
 
-  // A shader that fits itself to each draw, for example to the arrays that the mesh has.
+  // A shader that fits itself to each draw, for example to the arrays that the mesh has. `bind`
+  // too may run on many threads at once.
   explicit Shader(BindFunction bind)
       : bind_(std::make_shared<const BindFunction>(std::move(bind))) {}
 

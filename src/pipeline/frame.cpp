@@ -30,7 +30,7 @@ std::vector<GeometryJob> SplitIntoJobs(const FramePlan& frame) {
   constexpr int64_t kJobsPerDraw = 64;
   std::vector<GeometryJob> jobs;
   for (const DrawPlan& draw : frame.draws) {
-    const auto items = static_cast<int64_t>(draw.mesh->bounds.size() * draw.draw->instances.size());
+    const int64_t items = draw.items;
     const int64_t item_size = std::min(draw.primitives_per_instance, kLanes * kClusterPrimitives);
     const int64_t per_job = std::max<int64_t>(
         1, std::clamp<int64_t>(items / kJobsPerDraw, 256 / item_size, 16384 / item_size));
@@ -65,8 +65,12 @@ class Frame {
   bool BinGeometry(const Box& tiles) {
     for (const auto& workspace : workspaces_) workspace->bins.Reset(plan_);
     const auto run_geometry = RASTRUM_FOR_ISA(plan_.isa, RunGeometry);
-    std::atomic<size_t> used_bytes = 0;
-    const auto within_budget = [&] { return used_bytes <= kBinBudgetBytes || tiles.area() == 1; };
+    // In large units, since threads that add after every small job would wait for each other.
+    constexpr size_t kUnit = 1 << 16;
+    std::atomic<size_t> used_units = 0;
+    const auto within_budget = [&] {
+      return used_units <= kBinBudgetBytes / kUnit || tiles.area() == 1;
+    };
     // A few huge triangles are one job. Threads that would idle each take a band of the image.
     const auto threads_per_job =
         static_cast<int>(ThreadCount() / std::max<size_t>(jobs_.size(), 1));
@@ -79,10 +83,10 @@ class Frame {
       const Box region{tiles.x0, tiles.y0 + rows * band / bands, tiles.x1,
                        tiles.y0 + rows * (band + 1) / bands - 1};
       Workspace& workspace = *workspaces_[worker];
-      const size_t before = workspace.bins.used_bytes();
+      const size_t before = workspace.bins.used_bytes() / kUnit;
       workspace.bins.BeginJob(job, plan_.draws[jobs_[job].draw]);
       run_geometry(plan_, jobs_[job], region.PixelsOfTiles(), workspace);
-      used_bytes += workspace.bins.used_bytes() - before;
+      if (const size_t added = workspace.bins.used_bytes() / kUnit - before) used_units += added;
     });
     return within_budget();
   }
@@ -112,7 +116,7 @@ class Frame {
 
 void DrawFrame(std::span<const Draw> draws, Framebuffer& target, const FrameSettings& settings) {
   const DefaultFloatEnvironment environment;
-  const FramePlan plan = PlanFrame(draws, target, settings);
+  FramePlan plan = PlanFrame(draws, target, settings);
 
   // Taken out while in use, in case a shader draws a frame of its own.
   thread_local std::vector<std::unique_ptr<Workspace>> kept;
@@ -123,6 +127,9 @@ void DrawFrame(std::span<const Draw> draws, Framebuffer& target, const FrameSett
   }
 
   Frame(plan, workspaces).Draw(plan.pixels.Tiles());
+  ParallelForRanges(plan.draws.size(), 4 * kDrawsPerTask, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) plan.draws[i].shader.uniforms.reset();
+  });
   for (auto& workspace : workspaces) {
     if (workspace->bins.spare_bytes() > kMostSpareBinBytes) workspace.reset();
   }

@@ -113,24 +113,30 @@ void CheckLayout(const ShaderLayout& layout) {
   }
 }
 
-DrawPlan PlanDraw(const Draw& draw, const FramePlan& frame) {
+Rect ViewportOf(const DrawState& state, const Box& pixels) {
+  return state.viewport.value_or(Rect{0, 0, pixels.x1 + 1, pixels.y1 + 1});
+}
+
+Box ScissorOf(const DrawState& state, const Box& pixels) {
+  const Rect viewport = ViewportOf(state, pixels);
+  return pixels.Within(BoxOf(viewport)).Within(BoxOf(state.scissor.value_or(viewport)));
+}
+
+DrawPlan PlanDraw(const Draw& draw, const DrawTurn& turn, const FramePlan& frame) {
   DrawPlan plan{};
+  static_cast<DrawTurn&>(plan) = turn;
   plan.draw = &draw;
   plan.state = draw.state;
   plan.mesh = &ClustersFor(draw);
+  plan.items = static_cast<int64_t>(plan.mesh->bounds.size() * draw.instances.size());
   plan.half_width = HalfWidth(draw.state, plan.mesh->corners);
   plan.blends = draw.state.blend != Blend::kOff;
   if (draw.state.blend == Blend::kSorted) plan.state.depth_write = false;
   plan.uses_depth = draw.state.depth_test != DepthTest::kAlways || draw.state.depth_write ||
                     draw.state.blend == Blend::kSorted;
   plan.any_order = IsAnyOrder(draw.state);
-  plan.primitives_per_instance = static_cast<int32_t>(draw.mesh.primitive_count());
-
-  const Rect viewport =
-      draw.state.viewport.value_or(Rect{0, 0, frame.pixels.x1 + 1, frame.pixels.y1 + 1});
-  plan.scissor =
-      frame.pixels.Within(BoxOf(viewport)).Within(BoxOf(draw.state.scissor.value_or(viewport)));
-  plan.clip_to_raster = ClipToRaster(viewport);
+  plan.scissor = ScissorOf(draw.state, frame.pixels);
+  plan.clip_to_raster = ClipToRaster(ViewportOf(draw.state, frame.pixels));
   plan.world_to_raster = plan.clip_to_raster * draw.view.view_to_clip * draw.view.world_to_view;
 
   plan.uniforms.attributes = draw.mesh.attributes();
@@ -148,29 +154,54 @@ DrawPlan PlanDraw(const Draw& draw, const FramePlan& frame) {
   return plan;
 }
 
-void CheckPrimitiveCount(std::span<const Draw> draws) {
+// Each large mesh is cut by all threads. Small ones are left to be cut side by side.
+void CountAndCutLargeMeshes(std::span<const Draw> draws) {
+  constexpr size_t kLargeMesh = 1 << 14;
+  std::vector<const Draw*> large;
   double total = 0;
   for (const Draw& draw : draws) {
-    total += static_cast<double>(std::max<size_t>(draw.mesh.primitive_count(), 1)) *
+    const size_t count = draw.mesh.primitive_count();
+    total += static_cast<double>(std::max<size_t>(count, 1)) *
              static_cast<double>(draw.instances.size());
+    if (count >= kLargeMesh) large.push_back(&draw);
   }
   if (total > std::numeric_limits<int32_t>::max()) {
     throw Error("a frame holds at most 2,147,483,647 primitives after instancing");
   }
+  for (const Draw* draw : large) ClustersFor(*draw);
+}
+
+// Also gives `frame` room for the draws that can draw something.
+std::vector<DrawTurn> TakeTurns(std::span<const Draw> draws, FramePlan& frame) {
+  std::vector<DrawTurn> turns;
+  turns.reserve(draws.size());
+  DrawTurn next{};
+  bool phase_is_open = false;
+  for (const Draw& draw : draws) {
+    if (!turns.empty() && draw.state.blend != (&draw - 1)->state.blend) ++next.blend_group;
+    next.primitives_per_instance = static_cast<int32_t>(draw.mesh.primitive_count());
+    const auto instances = static_cast<int32_t>(draw.instances.size());
+    const int32_t primitives = next.primitives_per_instance * instances;
+    const bool is_drawn = primitives > 0 && !ScissorOf(draw.state, frame.pixels).empty();
+    if (is_drawn) {
+      if (!phase_is_open || !IsAnyOrder(draw.state)) next.phase = next.index;
+      phase_is_open = IsAnyOrder(draw.state);
+    }
+    turns.emplace_back(next).index = is_drawn ? next.index++ : -1;
+    next.first_order += primitives;
+    next.first_instance += instances;
+  }
+  frame.draws.resize(next.index);
+  return turns;
 }
 
 }  // namespace
 
 void Prepare(std::span<const Draw> draws) {
-  CheckPrimitiveCount(draws);
-  // Small meshes are cut side by side. Each large one is cut by all threads.
-  constexpr size_t kLargeMesh = 1 << 14;
-  ParallelForRanges(draws.size(), 16, [&](size_t begin, size_t end) {
-    for (const Draw& draw : draws.subspan(begin, end - begin)) {
-      if (draw.mesh.primitive_count() < kLargeMesh) ClustersFor(draw);
-    }
+  CountAndCutLargeMeshes(draws);
+  ParallelForRanges(draws.size(), kDrawsPerTask, [&](size_t begin, size_t end) {
+    for (const Draw& draw : draws.subspan(begin, end - begin)) ClustersFor(draw);
   });
-  for (const Draw& draw : draws) ClustersFor(draw);
 }
 
 FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
@@ -188,27 +219,17 @@ FramePlan PlanFrame(std::span<const Draw> draws, Framebuffer& target,
   frame.guard_band = {centre.x - kGuardBand, centre.y - kGuardBand, centre.x + kGuardBand,
                       centre.y + kGuardBand};
 
-  Prepare(draws);
-  frame.draws.reserve(draws.size());
-  int32_t order = 0;
-  int32_t instances = 0;
-  int blend_group = 0;
-  for (const Draw& draw : draws) {
-    DrawPlan plan = PlanDraw(draw, frame);
-    plan.first_order = order;
-    plan.first_instance = instances;
-    if (&draw != draws.data() && draw.state.blend != (&draw - 1)->state.blend) ++blend_group;
-    plan.blend_group = blend_group;
-    order += plan.primitives_per_instance * static_cast<int32_t>(draw.instances.size());
-    instances += static_cast<int32_t>(draw.instances.size());
-    if (order == plan.first_order || plan.scissor.empty()) continue;
-
-    plan.index = static_cast<int>(frame.draws.size());
-    const bool joins_phase = plan.index > 0 && plan.any_order && frame.draws.back().any_order;
-    plan.phase = joins_phase ? frame.draws.back().phase : plan.index;
-    frame.most_quads = std::max(frame.most_quads, plan.quads);
-    frame.draws.push_back(std::move(plan));
-  }
+  CountAndCutLargeMeshes(draws);
+  const std::vector<DrawTurn> turns = TakeTurns(draws, frame);
+  ParallelForRanges(draws.size(), kDrawsPerTask, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      // Even a draw that shows nothing is checked.
+      DrawPlan plan = PlanDraw(draws[i], turns[i], frame);
+      if (plan.index >= 0) frame.draws[plan.index] = std::move(plan);
+    }
+  });
+  for (const DrawPlan& draw : frame.draws)
+    frame.most_quads = std::max(frame.most_quads, draw.quads);
   return frame;
 }
 

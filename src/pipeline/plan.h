@@ -16,7 +16,22 @@
 
 namespace rastrum {
 
-struct DrawPlan {
+inline constexpr size_t kDrawsPerTask = 8;
+
+// A draw's place among the others.
+struct DrawTurn {
+  int index;  // in FramePlan::draws; -1 if it can draw nothing
+  // Consecutive any_order draws share a phase, and may be mixed.
+  int phase;
+  // Consecutive draws that blend in the same way share this, and are shaded or sorted together.
+  int blend_group;
+  int32_t first_order;
+  int32_t primitives_per_instance;
+  int32_t first_instance;
+};
+
+struct DrawPlan : DrawTurn {
+  int64_t items;  // of geometry: each is sixteen clusters of one instance
   const Draw* draw;
   const ClusteredMesh* mesh;
   DrawState state;
@@ -25,7 +40,6 @@ struct DrawPlan {
   glm::dmat4 clip_to_raster;
   glm::dmat4 world_to_raster;
   Box scissor;  // within the viewport and the image
-  int index;
 
   int quads;       // of interpolated values at each vertex; 0 if nothing is shaded
   int half_width;  // of points and lines, in subpixels
@@ -35,14 +49,6 @@ struct DrawPlan {
   bool keeps_alpha;  // and it goes into the picture
   // The closest fragment wins and nothing is blended, so primitives may be drawn in any order.
   bool any_order;
-  // Consecutive any_order draws share a phase, and may be mixed.
-  int phase;
-  // Consecutive draws that blend in the same way share this, and are shaded or sorted together.
-  int blend_group;
-
-  int32_t first_order;
-  int32_t primitives_per_instance;
-  int32_t first_instance;
 };
 
 // Where a pixel is sampled.
@@ -55,7 +61,7 @@ struct SamplePattern {
 };
 
 struct FramePlan {
-  std::vector<DrawPlan> draws;  // those that can draw something
+  BulkVector<DrawPlan> draws;  // those that can draw something
   Framebuffer* target;
   std::optional<Color> clear;
   Encoding encoding;

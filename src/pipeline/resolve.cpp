@@ -84,7 +84,7 @@ struct Ids {
   int32_t primitive;
 };
 
-HWY_NOINLINE Ids IdsOfOrder(int32_t order, const std::vector<DrawPlan>& draws) {
+HWY_NOINLINE Ids IdsOfOrder(int32_t order, std::span<const DrawPlan> draws) {
   const DrawPlan& draw = *(std::ranges::upper_bound(draws, order, {}, &DrawPlan::first_order) - 1);
   const int32_t within = order - draw.first_order;
   return {1 + draw.first_instance + within / draw.primitives_per_instance,

@@ -1,11 +1,11 @@
 #include "scene/draw_list.h"
-#include "core/parallel.h"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/parallel.h"
 #include "rastrum/shadows.h"
 #include "scene/lights.h"
 #include "scene/turning.h"
@@ -28,20 +28,22 @@ Color InkColor(const RenderOptions& options) {
   return paper.a > 0.5F && glm::dot(paper, {0.3F, 0.6F, 0.1F, 0}) < 0.4F ? kLight : kDark;
 }
 
-std::vector<Material> MaterialsOf(const PreparedScene::State& scene, const RenderOptions& options) {
-  std::vector<Material> materials = scene.materials;
-  if (options.color && scene.plain_material) {
-    Material& plain = materials[*scene.plain_material];
-    plain.base_color = SrgbToLinear(*options.color);
-    if (plain.base_color.a < 1) plain.alpha_mode = AlphaMode::kBlend;
+// The material of bare geometry, if the options give it a colour.
+std::optional<Material> ColoredMaterial(const PreparedScene::State& scene,
+                                        const RenderOptions& options) {
+  if (!options.color || !scene.plain_material) return std::nullopt;
+  Material plain = scene.materials[*scene.plain_material];
+  plain.base_color = SrgbToLinear(*options.color);
+  if (plain.base_color.a < 1) plain.alpha_mode = AlphaMode::kBlend;
+  return plain;
+}
+
+Shader ShaderOf(Material material, const RenderOptions& options, const Lighting& lighting) {
+  for (const auto map : kMaterialMaps) {
+    int& anisotropy = (material.*map).sampler.anisotropy;
+    anisotropy = std::max(anisotropy, options.anisotropy);
   }
-  for (Material& material : materials) {
-    for (const auto map : kMaterialMaps) {
-      int& anisotropy = (material.*map).sampler.anisotropy;
-      anisotropy = std::max(anisotropy, options.anisotropy);
-    }
-  }
-  return materials;
+  return SurfaceShader(options.shading, material, lighting);
 }
 
 ShadowBounds BoundsInUnitSpace(const PreparedScene::State& scene) {
@@ -59,11 +61,13 @@ class DrawListBuilder {
       : scene_(scene),
         options_(options),
         view_(ViewOf(scene, camera, options.aspect(), options.shadows ? kFloorMargin : 0)),
-        materials_(MaterialsOf(scene, options)) {
+        colored_(ColoredMaterial(scene, options)) {
+    constexpr size_t kMaterialsPerTask = 16;
     list_.lighting = lighting;
-    for (const Material& material : materials_) {
-      shaders_.push_back(SurfaceShader(options.shading, material, lighting));
-    }
+    shaders_.assign(scene.materials.size(), invisible_);
+    ParallelForRanges(shaders_.size(), kMaterialsPerTask, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) shaders_[i] = ShaderOf(MaterialAt(i), options, lighting);
+    });
   }
 
   // What casts shadows.
@@ -83,8 +87,12 @@ class DrawListBuilder {
   }
 
  private:
+  const Material& MaterialAt(size_t index) const {
+    return colored_ && index == scene_.plain_material ? *colored_ : scene_.materials[index];
+  }
+
   bool IsBlended(const ObjectGroup& group) const {
-    const Material& material = materials_[group.material];
+    const Material& material = MaterialAt(group.material);
     const bool is_glass =
         material.transmission > 0 && options_.shading == Shading::kPbr && !material.unlit;
     return is_glass || material.alpha_mode == AlphaMode::kBlend;
@@ -133,7 +141,7 @@ class DrawListBuilder {
   }
 
   void AddSurface(const ObjectGroup& group) {
-    const Material& material = materials_[group.material];
+    const Material& material = MaterialAt(group.material);
     DrawState state{.cull = material.double_sided ? Cull::kNone : Cull::kBack,
                     .fill = options_.fill,
                     .line_width = options_.line_width};
@@ -183,7 +191,7 @@ class DrawListBuilder {
   const PreparedScene::State& scene_;
   const RenderOptions& options_;
   const View view_;
-  const std::vector<Material> materials_;
+  const std::optional<Material> colored_;
   std::vector<Shader> shaders_;
   const Shader invisible_ = PlainShader(kTransparent);
   DrawList list_;
