@@ -6,11 +6,6 @@
 
 RASTRUM_SIMD_BEGIN
 
-// A draw's work comes in items of sixteen clusters of one instance.
-inline int64_t ItemsOf(const DrawPlan& draw) {
-  return static_cast<int64_t>(draw.mesh->bounds.size() * draw.draw->instances.size());
-}
-
 // Calls visit(instance, cluster) for the clusters of an item that may touch `region`.
 template <class Visit>
 void ForEachClusterIn(const Box& region, const DrawPlan& draw, int64_t item, const Visit& visit) {

@@ -109,7 +109,7 @@ class PixelTracer {
   std::vector<Candidate> FindCandidates(const DrawPlan& draw) {
     std::vector<Candidate> found;
     const DrawPlan unculled = WithoutCulling(draw);
-    for (int64_t item = 0; item < ItemsOf(draw); ++item) {
+    for (int64_t item = 0; item < draw.items; ++item) {
       ForEachClusterIn(pixel_, draw, item, [&](const InstancePlan& instance, int cluster) {
         int previous = -1;
         for (const Primitive& piece : PiecesOf(unculled, instance, cluster)) {
@@ -276,7 +276,7 @@ class PixelTracer {
 
   const FragmentLanes& InterpolateAtPixel(const DrawPlan& draw) {
     const int32_t slot = 0;
-    const Patch patch{slot, PixelStamp().pixels, PixelStamp().block};
+    const Patch patch{.slot = slot, .place = PixelStamp().block, .live = PixelStamp().pixels};
     MakePlanes({&slot, 1}, tile_);
     Interpolate(draw, {&patch, 1}, tile_);
     return tile_.fragments[0];

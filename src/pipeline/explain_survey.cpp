@@ -94,11 +94,12 @@ class Surveyor {
     counts.cut += cut.count();
     counts.clipped_away += source.primitives - kept.count();
 
-    const int count = Assemble(frame_, draw, list, frame_.pixels, workspace, assembled);
+    PackedTiles* tiles = workspace.survivor_tiles.data();
+    const int count = Assemble(frame_, draw, list, frame_.pixels, workspace, assembled, tiles);
     counts.back_faces += sampled - count;
     counts.assembled += count;
     const std::span<const Primitive> pieces(assembled, count);
-    workspace.bins.AddPrimitives(pieces, workspace.survivor_tiles.data());
+    workspace.bins.AddPrimitives(pieces, tiles);
     if (!choose_) return;
     for (const Primitive& piece : pieces) Offer(piece, draw);
   }
@@ -152,9 +153,9 @@ GeometrySurvey SurveyGeometry(const FramePlan& frame, const PrimitiveFilter& cho
     for (const Cluster& cluster : draw.mesh->clusters) {
       survey.counts.submitted += cluster.primitives * draw.draw->instances.size();
     }
-    for (int64_t first = 0; first < ItemsOf(draw); first += kItemsPerJob) {
+    for (int64_t first = 0; first < draw.items; first += kItemsPerJob) {
       jobs.push_back(
-          {draw.index, first, static_cast<int>(std::min(kItemsPerJob, ItemsOf(draw) - first))});
+          {draw.index, first, static_cast<int>(std::min(kItemsPerJob, draw.items - first))});
     }
   }
 

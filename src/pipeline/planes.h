@@ -68,7 +68,6 @@ class PlaneColors {
 
  private:
   Plane<Vec4> first_, second_;
-
   bool has_alpha_;
 };
 
