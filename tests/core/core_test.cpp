@@ -32,14 +32,29 @@ size_t ParallelSum(size_t count) {
 
 TEST(ParallelFor, RunsEveryIndexOnceAndNeverSharesAWorker) {
   const ThreadLimit limit(7);
-  std::vector<int> runs(5000);
-  std::vector<std::atomic<int>> active(7);
-  ParallelFor(runs.size(), [&](size_t index, int worker) {
-    EXPECT_EQ(++active.at(worker), 1);
-    ++runs[index];
-    --active.at(worker);
+  for (const auto loop : {ParallelFor, ParallelForNeighbors}) {
+    for (const size_t count : {0, 1, 6, 8, 5000}) {
+      std::vector<int> runs(count);
+      std::vector<std::atomic<int>> active(7);
+      loop(count, [&](size_t index, int worker) {
+        EXPECT_EQ(++active.at(worker), 1);
+        ++runs.at(index);
+        --active.at(worker);
+      });
+      EXPECT_EQ(runs, std::vector<int>(count, 1));
+    }
+  }
+}
+
+// Inside a task there is no other thread to take the other ranges.
+TEST(ParallelForNeighbors, OneThreadFinishesEveryRange) {
+  const ThreadLimit limit(3);
+  ParallelFor(4, [](size_t /*index*/, int /*worker*/) {
+    const ThreadLimit inner(5);
+    std::atomic<size_t> sum = 0;
+    ParallelForNeighbors(100, [&](size_t index, int /*worker*/) { sum += index + 1; });
+    EXPECT_EQ(sum, 5050U);
   });
-  EXPECT_EQ(runs, std::vector<int>(5000, 1));
 }
 
 TEST(ParallelFor, RethrowsTheFailureOfTheLowestIndex) {

@@ -163,7 +163,7 @@ TEST(DecodeImage, RefusesWhatIsTooLargeOrUnknown) {
 
 TEST(EncodeImage, LosslessFormatsRoundTrip) {
   for (const char* format : {"png", "WebP"}) {
-    for (const Image& image : {Streaks(1, 1), Streaks(37, 11)}) {
+    for (const Image& image : {Streaks(1, 1), Streaks(37, 11), Streaks(3, 12000)}) {
       EXPECT_TRUE(DecodeImage(EncodeImage(image, format)) == image) << format;
     }
   }

@@ -140,6 +140,31 @@ TEST(Canvas, DrawsTakeEffectInCallOrderWheneverPixelsAreRead) {
   EXPECT_TRUE(Same(canvas.Pixels(), expected));
 }
 
+TEST(Canvas, UsedAndCopiedCanvasesDrawLikeNewOnes) {
+  const auto scatter = [](Canvas& canvas, int count) {
+    Random random(count);
+    const auto vertex = [&random](glm::dvec3 centre, float alpha) {
+      return Vertex{glm::dvec2(centre + random.InCube(-3, 3)), {random.InCube(0, 1), alpha}};
+    };
+    for (int i = 0; i < count; ++i) {
+      const glm::dvec3 centre = random.InCube(0, 100);
+      const float alpha = i % 50 == 0 ? 0.5F : 1;
+      const std::array v{vertex(centre, alpha), vertex(centre, alpha), vertex(centre, alpha)};
+      canvas.DrawPrimitive(v[0], v[1], v[2], static_cast<Fill>(i % 3));
+    }
+  };
+  Canvas used(100, 100);
+  for (const int count : {20, 15000, 300}) {
+    Canvas fresh(100, 100, kBlue);
+    scatter(fresh, count);
+    used.Clear(kBlue);
+    scatter(used, count);
+    Canvas copy = used;
+    EXPECT_TRUE(Same(used.Pixels(), fresh.Pixels())) << count;
+    EXPECT_TRUE(Same(copy.Pixels(), fresh.Pixels())) << count;
+  }
+}
+
 TEST(Canvas, BlendsWithoutGammaAndClearDropsPendingDraws) {
   Canvas canvas(2, 1, kBlue);
   canvas.DrawPixel(0, 0, {1, 0, 0, 0.25});

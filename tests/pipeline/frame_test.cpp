@@ -8,6 +8,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "core/mesh_state.h"
 #include "helpers.h"
 #include "probes.h"
 #include "rastrum/error.h"
@@ -102,6 +103,52 @@ TEST_P(Samples, RandomDrawsTakeTheirTurns) {
     }
     const Color clear = std::array{kTransparent, kBlue, Color(1, 0.4, 0, 0.6)}[frame % 3];
     CheckAgainstModel(draws, width, height, {clear, Encoding::kLinear, GetParam()});
+  }
+}
+
+// With colour alone these tiles need no visibility buffer, and idle threads share the binning.
+TEST_P(Samples, FewLargeTrianglesWithoutDepthTakeTheirTurns) {
+  Random random(30 + GetParam());
+  for (int frame = 0; frame < 24 / GetParam() && !HasFailure(); ++frame) {
+    SCOPED_TRACE("frame " + std::to_string(frame));
+    const ThreadLimit limit(1 + frame % 7);
+    const int width = Between(random, 1, 100);
+    const int height = Between(random, 60, 260);
+    std::vector<Draw> draws;
+    for (int i = 0; i <= frame % 3; ++i) {
+      DrawState& state = draws.emplace_back(RandomDraw(random, width, height, {1, 300})).state;
+      state.depth_test = DepthTest::kAlways;
+      state.depth_write = false;
+    }
+    CheckAgainstModel(draws, width, height, {kBlue, Encoding::kLinear, GetParam()});
+  }
+}
+
+TEST(Frame, ManyDrawsTakeTheirTurns) {
+  Random random(40);
+  const ThreadLimit limit(5);
+  std::vector<Draw> draws;
+  for (int i = 0; i < 400; ++i) draws.push_back(RandomDraw(random, 90, 70, {i % 4, 90}));
+  CheckAgainstModel(draws, 90, 70, {kTransparent, Encoding::kLinear});
+}
+
+// The poses of an animation share the clusters' primitives, but not their vertices or bounds.
+TEST(Frame, DeformedMeshEqualsANewOne) {
+  Random random(41);
+  for (const Fill fill : {Fill::kSolid, Fill::kWireframe, Fill::kPoints}) {
+    Draw draw = RandomDraw(random, 150, 140, {3000, 40});
+    draw.state = {.fill = fill};
+    draw.instances = {glm::dmat4(1)};
+    const Framebuffer at_rest = Drawn({draw}, 150, 140);
+    MeshData moved = draw.mesh.data();
+    for (glm::vec3& p : moved.positions) p = {p.y, 140 - p.x, 1 - p.z};
+    std::ranges::reverse(moved.colors);
+
+    draw.mesh = Mesh::State::Deformed(draw.mesh, moved);
+    const Framebuffer deformed = Drawn({draw}, 150, 140);
+    draw.mesh = Mesh(moved);
+    EXPECT_TRUE(Same(deformed, Drawn({draw}, 150, 140)));
+    EXPECT_FALSE(Same(deformed, at_rest));
   }
 }
 

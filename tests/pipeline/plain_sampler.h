@@ -44,8 +44,8 @@ class PlainSampler {
     };
     for (int y = 0; y < to.height(); ++y) {
       for (int x = 0; x < to.width(); ++x) {
-        for (int v = 0; v < from.height(); ++v) {
-          for (int u = 0; u < from.width(); ++u) {
+        for (int v = 2 * y; v < std::min(2 * y + 3, from.height()); ++v) {
+          for (int u = 2 * x; u < std::min(2 * x + 3, from.width()); ++u) {
             to(x, y) += from(u, v) * (share(x, u, to.width(), from.width()) *
                                       share(y, v, to.height(), from.height()));
           }
