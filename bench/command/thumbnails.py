@@ -44,8 +44,8 @@ def with_mesa(prefix: Path | None) -> dict[str, str]:
 
 
 def require_model_in(picture: Path) -> None:
-    covered = (cv2.imread(str(picture), cv2.IMREAD_UNCHANGED)[..., 3] > 0).mean()
-    if not 0.01 < covered < 0.99:
+    pixels = cv2.imread(str(picture), cv2.IMREAD_UNCHANGED)
+    if pixels is None or not 0.01 < (pixels[..., 3] > 0).mean() < 0.99:
         raise SystemExit(f"{picture.name} shows no model")
 
 
@@ -66,7 +66,9 @@ def main() -> None:
         pictures = Path(name, "rastrum.png"), Path(name, "f3d.png")
         for model in arguments.models or corpus_models(arguments.corpus, Path(name)):
             ours = Command([arguments.rastrum, "render", model, "-o", pictures[0]])
-            f3d = Command([sys.executable, "-c", F3D, model, pictures[1]], with_mesa(arguments.mesa))
+            f3d = Command(
+                [sys.executable, "-c", F3D, model, pictures[1]], with_mesa(arguments.mesa)
+            )
             our_ms, f3d_ms = median_milliseconds([ours, f3d], arguments.rounds)
             for picture in pictures:
                 require_model_in(picture)
