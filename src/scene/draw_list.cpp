@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <glm/geometric.hpp>
 #include <utility>
 
@@ -40,7 +41,7 @@ std::optional<Material> ColoredMaterial(const PreparedScene::State& scene,
 
 Shader ShaderOf(Material material, const RenderOptions& options, const Lighting& lighting) {
   for (const auto map : kMaterialMaps) {
-    int& anisotropy = (material.*map).sampler.anisotropy;
+    int& anisotropy = std::invoke(map, material).sampler.anisotropy;
     anisotropy = std::max(anisotropy, options.anisotropy);
   }
   return SurfaceShader(options.shading, material, lighting);

@@ -128,6 +128,7 @@ TEST(Frame, ManyDrawsTakeTheirTurns) {
   Random random(40);
   const ThreadLimit limit(5);
   std::vector<Draw> draws;
+  draws.reserve(400);
   for (int i = 0; i < 400; ++i) draws.push_back(RandomDraw(random, 90, 70, {i % 4, 90}));
   CheckAgainstModel(draws, 90, 70, {kTransparent, Encoding::kLinear});
 }
