@@ -32,7 +32,8 @@ add_library(rastrum_raster STATIC
   shading/shadows.cpp
   shading/studio.cpp
   shading/surface.cpp
-  canvas/canvas.cpp)
+  canvas/canvas.cpp
+  canvas/growing_mesh.cpp)
 rastrum_simd_sources(rastrum_raster
   pipeline/geometry.cpp
   pipeline/cull.cpp

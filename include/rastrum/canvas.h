@@ -2,7 +2,6 @@
 // (x, y) to (x + 1, y + 1), with its centre at (x + 0.5, y + 0.5).
 #pragma once
 
-#include <array>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <vector>
@@ -23,6 +22,8 @@ struct Vertex {
 // none is negative. A triangle of zero area has nothing inside, and gives (-1, 1, 1).
 glm::vec3 GetBarycentricCoord(glm::vec2 p1, glm::vec2 p2, glm::vec2 p3, glm::vec2 p);
 
+class GrowingMesh;
+
 // Draws take effect in call order. Colours are interpolated and stored as given, with no gamma
 // step, and one with alpha under 1 is blended over what is there. Whatever lies outside the canvas
 // is cut off, and anything with a NaN or infinite position is skipped.
@@ -30,6 +31,11 @@ class Canvas {
  public:
   // Each side is from 1 to kMaxImageSide.
   Canvas(int width, int height, const Color& background = kTransparent);
+  Canvas(const Canvas& other);
+  Canvas(Canvas&& other) noexcept;
+  Canvas& operator=(const Canvas& other);
+  Canvas& operator=(Canvas&& other) noexcept;
+  ~Canvas();
 
   int width() const { return target_.color.width(); }
   int height() const { return target_.color.height(); }
@@ -53,14 +59,15 @@ class Canvas {
 
  private:
   template <class... Vertices>
-  void Add(Topology topology, const Vertices&... vertices);
+  void Add(const Vertices&... vertices);
+  void DropPending();
 
   Framebuffer target_;
   FrameSettings settings_;
   // The pending draws. Each has its turn for a depth, so the opaque ones can be drawn first, as one
   // mesh each of points, lines and triangles, however the calls alternate.
-  std::array<MeshData, 3> opaque_;
-  std::vector<MeshData> translucent_;
+  std::vector<GrowingMesh> opaque_;
+  std::vector<GrowingMesh> translucent_;
   int turns_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "rastrum/color.h"
@@ -68,6 +69,9 @@ class Mesh {
   const State& state() const { return *state_; }
 
  private:
+  Mesh(std::in_place_t /*unlike MeshData*/, std::shared_ptr<const State> state)
+      : state_(std::move(state)) {}
+
   std::shared_ptr<const State> state_;
 };
 

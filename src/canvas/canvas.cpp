@@ -1,36 +1,17 @@
 #include "rastrum/canvas.h"
 
-#include <algorithm>
 #include <glm/common.hpp>
-#include <utility>
 
-#include "core/mesh_state.h"
-#include "core/pages.h"
+#include "canvas/growing_mesh.h"
 
 namespace rastrum {
 namespace {
 
 // Pending draws are finished when they reach one of these, which bounds their memory.
-constexpr int kMostTurns = 1 << 20;
+constexpr int kMostTurns = GrowingMesh::kMostPrimitives;
 constexpr size_t kMostTranslucentMeshes = 1 << 12;
 
 Vertex AtPixelCentre(const Vertex& v) { return {glm::floor(v.position) + 0.5F, v.color}; }
-
-// Copying and fresh pages would cost as much as drawing does. Room that is never used is free.
-template <class T>
-void Enlarge(std::vector<T>& array) {
-  std::vector<T> larger;
-  larger.reserve(std::clamp<size_t>(16 * array.size(), 48, size_t{3} * kMostTurns));
-  ExpectDenseUse(larger.data(), larger.capacity() * sizeof(T));
-  larger.assign(array.begin(), array.end());
-  array.swap(larger);
-}
-
-// Keeps the memory.
-void Empty(MeshData& mesh) {
-  mesh.positions.clear();
-  mesh.colors.clear();
-}
 
 // Twice the signed area.
 double Area(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
@@ -47,28 +28,39 @@ glm::vec3 GetBarycentricCoord(glm::vec2 p1, glm::vec2 p2, glm::vec2 p3, glm::vec
 }
 
 Canvas::Canvas(int width, int height, const Color& background)
-    : settings_{.clear = background, .encoding = Encoding::kLinear} {
+    : settings_{.clear = background, .encoding = Encoding::kLinear},
+      opaque_{GrowingMesh(1), GrowingMesh(2), GrowingMesh(3)} {
   CheckImageSize(width, height);
   target_.color = Image::Uninitialized(width, height);
 }
 
+Canvas::Canvas(const Canvas& other) = default;
+Canvas::Canvas(Canvas&& other) noexcept = default;
+Canvas& Canvas::operator=(const Canvas& other) = default;
+Canvas& Canvas::operator=(Canvas&& other) noexcept = default;
+Canvas::~Canvas() = default;
+
 void Canvas::Clear(const Color& background) {
   settings_.clear = background;
-  for (MeshData& mesh : opaque_) Empty(mesh);
+  DropPending();
+}
+
+void Canvas::DropPending() {
+  for (GrowingMesh& mesh : opaque_) mesh.Clear();
   translucent_.clear();
   turns_ = 0;
 }
 
-void Canvas::DrawPixel(const Vertex& v) { Add(Topology::kPoints, AtPixelCentre(v)); }
+void Canvas::DrawPixel(const Vertex& v) { Add(AtPixelCentre(v)); }
 
 void Canvas::DrawLine(const Vertex& v1, const Vertex& v2) {
-  Add(Topology::kLines, AtPixelCentre(v1), AtPixelCentre(v2));
+  Add(AtPixelCentre(v1), AtPixelCentre(v2));
 }
 
 void Canvas::DrawPrimitive(const Vertex& v1, const Vertex& v2, const Vertex& v3, Fill fill) {
   switch (fill) {
     case Fill::kSolid:
-      Add(Topology::kTriangles, v1, v2, v3);
+      Add(v1, v2, v3);
       break;
     case Fill::kWireframe:
       DrawLine(v1, v2);
@@ -82,21 +74,15 @@ void Canvas::DrawPrimitive(const Vertex& v1, const Vertex& v2, const Vertex& v3,
 }
 
 template <class... Vertices>
-void Canvas::Add(Topology topology, const Vertices&... vertices) {
+void Canvas::Add(const Vertices&... vertices) {
+  constexpr int kCorners = sizeof...(vertices);
   if (turns_ == kMostTurns || translucent_.size() == kMostTranslucentMeshes) Pixels();
   const bool opaque = ((vertices.color.a >= 1) && ...);
-  if (!opaque && (translucent_.empty() || translucent_.back().topology != topology)) {
-    translucent_.emplace_back();
+  if (!opaque && (translucent_.empty() || translucent_.back().corners() != kCorners)) {
+    translucent_.emplace_back(kCorners);
   }
-  MeshData& mesh = opaque ? opaque_[sizeof...(vertices) - 1] : translucent_.back();
-  mesh.topology = topology;
-  if (mesh.positions.size() + sizeof...(vertices) > mesh.positions.capacity()) {
-    Enlarge(mesh.positions);
-    Enlarge(mesh.colors);
-  }
-  const auto turn = static_cast<float>(++turns_);
-  (mesh.positions.emplace_back(vertices.position, turn), ...);
-  (mesh.colors.push_back(vertices.color), ...);
+  GrowingMesh& mesh = opaque ? opaque_[kCorners - 1] : translucent_.back();
+  mesh.Add(static_cast<float>(++turns_), vertices...);
 }
 
 const Image& Canvas::Pixels() {
@@ -110,33 +96,24 @@ const Image& Canvas::Pixels() {
   pixels_to_clip[3] = {-1, 1, 1, 1};
 
   std::vector<Draw> draws;
-  const auto add = [&](MeshData& mesh, const DrawState& state) {
-    if (mesh.positions.empty()) return;
-    draws.push_back({.mesh = Mesh(std::exchange(mesh, {})),
-                     .view = {.view_to_clip = pixels_to_clip},
-                     .state = state});
+  const auto add = [&](GrowingMesh& mesh, const DrawState& state) {
+    if (mesh.empty()) return;
+    draws.push_back(
+        {.mesh = mesh.AsMesh(), .view = {.view_to_clip = pixels_to_clip}, .state = state});
   };
-  // No depths are equal. Allowing for it keeps the pipeline from sorting meshes that it draws once.
-  for (MeshData& mesh : opaque_) add(mesh, {.depth_test = DepthTest::kCloserOrEqual});
+  // No depths are equal. Allowing for it keeps the pipeline from sorting the clusters by depth.
+  for (GrowingMesh& mesh : opaque_) add(mesh, {.depth_test = DepthTest::kCloserOrEqual});
   const DepthTest behind_opaque = draws.empty() ? DepthTest::kAlways : DepthTest::kCloser;
-  for (MeshData& mesh : translucent_) {
+  for (GrowingMesh& mesh : translucent_) {
     add(mesh, {.depth_test = behind_opaque, .depth_write = false, .blend = Blend::kOver});
   }
   if (draws.size() == 1) {
     draws[0].state.depth_test = DepthTest::kAlways;
     draws[0].state.depth_write = false;
   }
-  translucent_.clear();
-  turns_ = 0;
-
   DrawFrame(draws, target_, settings_);
   settings_.clear.reset();
-  for (Draw& draw : draws) {
-    if (draw.state.blend != Blend::kOff) continue;
-    MeshData& mesh = opaque_[draw.mesh.corners_per_primitive() - 1];
-    mesh = Mesh::State::TakeData(std::move(draw.mesh));
-    Empty(mesh);
-  }
+  DropPending();
   return target_.color;
 }
 

@@ -38,44 +38,16 @@ size_t ElementCount(const MeshData& data) {
   return data.indices.empty() ? data.positions.size() : data.indices.size();
 }
 
-}  // namespace
-
-Mesh::Mesh(MeshData data) {
-  CheckArrays(data);
-  auto state = std::make_shared<State>();
-  state->data = std::move(data);
-  state_ = std::move(state);
+int CornersOf(Topology topology) {
+  if (topology == Topology::kPoints) return 1;
+  return topology < Topology::kTriangles ? 2 : 3;
 }
 
-Mesh Mesh::State::Deformed(const Mesh& original, MeshData data) {
-  auto state = std::make_shared<State>();
-  state->data = std::move(data);
-  state->original = original;
-  Mesh mesh = original;
-  mesh.state_ = std::move(state);
-  return mesh;
-}
-
-const MeshData& Mesh::data() const { return state_->data; }
-
-Attributes Mesh::attributes() const {
-  return {.normals = !data().normals.empty(),
-          .colors = !data().colors.empty(),
-          .uv0 = !data().uv0.empty(),
-          .uv1 = !data().uv1.empty(),
-          .tangents = !data().tangents.empty()};
-}
-
-int Mesh::corners_per_primitive() const {
-  if (data().topology == Topology::kPoints) return 1;
-  return data().topology < Topology::kTriangles ? 2 : 3;
-}
-
-size_t Mesh::primitive_count() const {
-  const size_t elements = ElementCount(data());
-  const auto corners = static_cast<size_t>(corners_per_primitive());
+size_t PrimitiveCount(const MeshData& data) {
+  const size_t elements = ElementCount(data);
+  const auto corners = static_cast<size_t>(CornersOf(data.topology));
   if (elements < corners) return 0;
-  switch (data().topology) {
+  switch (data.topology) {
     case Topology::kLineLoop:
       return elements;
     case Topology::kLineStrip:
@@ -86,6 +58,42 @@ size_t Mesh::primitive_count() const {
       return elements / corners;
   }
 }
+
+}  // namespace
+
+Mesh::State::State(MeshData arrays)
+    : data(std::move(arrays)),
+      attributes{.normals = !data.normals.empty(),
+                 .colors = !data.colors.empty(),
+                 .uv0 = !data.uv0.empty(),
+                 .uv1 = !data.uv1.empty(),
+                 .tangents = !data.tangents.empty()},
+      primitive_count(PrimitiveCount(data)) {}
+
+Mesh::Mesh(MeshData data) {
+  CheckArrays(data);
+  state_ = std::make_shared<State>(std::move(data));
+}
+
+Mesh Mesh::State::Deformed(const Mesh& original, MeshData data) {
+  auto state = std::make_shared<State>(std::move(data));
+  state->original = original;
+  return {std::in_place, std::move(state)};
+}
+
+Mesh Mesh::State::Borrowing(const ClusteredMesh& clusters, Topology topology, Attributes attributes,
+                            size_t primitives) {
+  auto state = std::make_shared<State>(MeshData{.topology = topology});
+  state->attributes = attributes;
+  state->primitive_count = primitives;
+  state->borrowed = &clusters;
+  return {std::in_place, std::move(state)};
+}
+
+const MeshData& Mesh::data() const { return state_->data; }
+Attributes Mesh::attributes() const { return state_->attributes; }
+int Mesh::corners_per_primitive() const { return CornersOf(data().topology); }
+size_t Mesh::primitive_count() const { return state_->primitive_count; }
 
 std::array<uint32_t, 3> Mesh::Primitive(size_t index) const {
   const MeshData& mesh = data();

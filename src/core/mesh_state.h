@@ -28,16 +28,20 @@ struct Mesh::State {
     mutable std::shared_ptr<const T> value_;
   };
 
+  explicit State(MeshData arrays);
+
   // `data` has the primitives and the number of vertices of `original`, and other values.
   static Mesh Deformed(const Mesh& original, MeshData data);
 
-  // Takes the arrays back from the only copy of a mesh.
-  static MeshData TakeData(Mesh&& only_copy) {
-    return std::move(const_cast<State&>(*only_copy.state_).data);
-  }
+  // A mesh that is only clusters, which must outlive it.
+  static Mesh Borrowing(const ClusteredMesh& clusters, Topology topology, Attributes attributes,
+                        size_t primitives);
 
   MeshData data;
+  Attributes attributes;
+  size_t primitive_count;
   std::optional<Mesh> original;  // of a deformed mesh
+  const ClusteredMesh* borrowed = nullptr;
 
   // The pipeline keeps the mesh cut into clusters here, once for each way it has been drawn.
   std::array<Cached<ClusterCut>, 6> cuts;

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/pages.h"
+
 namespace rastrum {
 
 void Bins::Reset(const FramePlan& frame) {
@@ -45,7 +47,9 @@ void Bins::AddCluster(const InstancePlan& instance, int cluster, const Footprint
 
 inline void Bins::AddEntry(int tile, int primitive) {
   open_entries_.push_back({tile, primitive});
-  if (tile_counts_[tile]++ == 0) open_tiles_.push_back(tile);
+  if (tile_counts_[tile]++ > 0) return;
+  open_tiles_.push_back(tile);
+  ClaimLines(runs_[tile].data() + runs_[tile].size(), 2 * sizeof(Run));
 }
 
 // A large or slanted primitive misses many tiles of its box. In each row of tiles, this finds how
@@ -106,6 +110,7 @@ void Bins::AddPrimitives(std::span<const Primitive> primitives, const PackedTile
 void Bins::CloseRuns(const Footprint& footprint) {
   if (open_primitives_.empty()) return;
   auto* sorted = arena_.Allocate<Primitive>(open_entries_.size());
+  ClaimLines(sorted, open_entries_.size() * sizeof(Primitive));
   int32_t total = 0;
   for (const int32_t tile : open_tiles_) {
     Run& run = NewRun(tile, footprint);

@@ -14,8 +14,6 @@
 namespace rastrum {
 namespace {
 
-constexpr size_t kClustersPerTask = 32;
-
 // Every CPU has registers of this size.
 using Four = float __attribute__((vector_size(4 * sizeof(float))));
 
@@ -129,28 +127,6 @@ ClusterCut CutMesh(const Mesh& mesh, int corners, bool may_reorder) {
   return cut;
 }
 
-// NaN coordinates drop out. Infinite ones make a box that is never culled.
-void MeasureBounds(size_t index, ClusteredMesh& mesh) {
-  constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
-  const Cluster& cluster = mesh.clusters[index];
-  for (size_t axis = 0; axis < 3; ++axis) {
-    Four low = Four{} + kInfinity;
-    Four high = -low;
-    for (size_t group = 0; group < cluster.vertex_groups; ++group) {
-      const Lanes<float>& row =
-          mesh.vertex_rows[(cluster.first_vertex_group + group) * mesh.rows.count + axis];
-      for (const Four& values : std::bit_cast<std::array<Four, kLanes / 4>>(row)) {
-        low = values < low ? values : low;
-        high = values > high ? values : high;
-      }
-    }
-    BoundsGroup& bounds = mesh.bounds[index / kLanes];
-    bounds.low[axis][index % kLanes] = std::min({low[0], low[1], low[2], low[3]});
-    bounds.high[axis][index % kLanes] = std::max({high[0], high[1], high[2], high[3]});
-  }
-}
-
 void CopyVertices(const MeshData& data, std::span<const uint32_t> vertices,
                   const AttributeRows& rows, Lanes<float>* first_row) {
   const auto copy = [&](const auto& array, int row) {
@@ -199,7 +175,44 @@ ClusteredMesh FillClusters(const Mesh& mesh, int corners, const ClusterCut& cut)
 
 }  // namespace
 
+constexpr std::array<std::array<Indices, kClusterPrimitives>, 3> kUnsharedIndices = [] {
+  std::array<std::array<Indices, kClusterPrimitives>, 3> table{};
+  for (int corners = 1; corners <= 3; ++corners) {
+    for (int i = 0; i < kClusterPrimitives; ++i) {
+      const auto offset = [&](int corner) {
+        const int vertex = corners * i + std::min(corner, corners - 1);
+        return static_cast<uint16_t>(vertex * sizeof(ScreenVertex));
+      };
+      table[corners - 1][i] = {{offset(0), offset(1), offset(2)}, static_cast<uint16_t>(i)};
+    }
+  }
+  return table;
+}();
+
+// NaN coordinates drop out. Infinite ones make a box that is never culled.
+void MeasureBounds(size_t index, ClusteredMesh& mesh) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+  const Cluster& cluster = mesh.clusters[index];
+  for (size_t axis = 0; axis < 3; ++axis) {
+    Four low = Four{} + kInfinity;
+    Four high = -low;
+    for (size_t group = 0; group < cluster.vertex_groups; ++group) {
+      const Lanes<float>& row =
+          mesh.vertex_rows[(cluster.first_vertex_group + group) * mesh.rows.count + axis];
+      for (const Four& values : std::bit_cast<std::array<Four, kLanes / 4>>(row)) {
+        low = values < low ? values : low;
+        high = values > high ? values : high;
+      }
+    }
+    BoundsGroup& bounds = mesh.bounds[index / kLanes];
+    bounds.low[axis][index % kLanes] = std::min({low[0], low[1], low[2], low[3]});
+    bounds.high[axis][index % kLanes] = std::max({high[0], high[1], high[2], high[3]});
+  }
+}
+
 const ClusteredMesh& ClustersOf(const Mesh& mesh, Fill fill, bool may_reorder) {
+  if (mesh.state().borrowed != nullptr) return *mesh.state().borrowed;
   const int corners = std::min(mesh.corners_per_primitive(), 3 - static_cast<int>(fill));
   const size_t way = 2 * (corners - 1) + (may_reorder ? 1 : 0);
   return mesh.state().clusters[way].Get([&] {

@@ -20,6 +20,7 @@ namespace rastrum {
 inline constexpr int kClusterPrimitives = 128;
 
 inline constexpr int kMaxClusterVertices = 3 * kClusterPrimitives;
+inline constexpr size_t kClustersPerTask = 32;
 
 struct Cluster {
   uint32_t first_vertex_group;
@@ -33,6 +34,9 @@ struct BoundsGroup {
   std::array<Lanes<float>, 3> high;
 };
 
+// Those of any cluster whose primitives share no vertices, for one, two and three corners.
+extern const std::array<std::array<Indices, kClusterPrimitives>, 3> kUnsharedIndices;
+
 // Which primitives and vertices each cluster has. The poses of an animated mesh share this.
 struct ClusterCut {
   std::vector<Cluster> clusters;
@@ -45,13 +49,27 @@ struct ClusterCut {
 struct ClusteredMesh {
   int corners;  // of each primitive
   AttributeRows rows;
-  // These three are the cut's.
-  std::span<const Cluster> clusters;
-  std::span<const Indices> indices;
-  std::span<const int32_t> mesh_indices;
+  // These three are the cut's. Without indices, each primitive has the next vertices, in sixteens.
+  // Without mesh indices, primitives are in the order of the Mesh.
+  std::span<const Cluster> clusters{};
+  std::span<const Indices> indices{};
+  std::span<const int32_t> mesh_indices{};
   BulkVector<BoundsGroup> bounds{};
   BulkVector<Lanes<float>> vertex_rows{};  // rows.count for each group of vertices
+
+  const Indices* IndicesOf(int cluster) const {
+    return indices.empty() ? kUnsharedIndices[corners - 1].data()
+                           : &indices[static_cast<size_t>(cluster) * kClusterPrimitives];
+  }
+  int32_t MeshIndexOf(const Primitive& primitive) const {
+    const size_t place = static_cast<size_t>(primitive.header->cluster) * kClusterPrimitives +
+                         primitive.indices.in_cluster;
+    return mesh_indices.empty() ? static_cast<int32_t>(place) : mesh_indices[place];
+  }
 };
+
+// Sets a cluster's box from its vertices.
+void MeasureBounds(size_t index, ClusteredMesh& mesh);
 
 // Built by the first call and kept with the mesh. If the draw's result does not depend on the
 // order of its primitives, `may_reorder` lets a scattered mesh be sorted into compact clusters.

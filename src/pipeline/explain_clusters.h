@@ -24,13 +24,9 @@ inline DrawPlan WithoutCulling(DrawPlan draw) {
   return draw;
 }
 
-inline size_t PlaceInMesh(const Primitive& piece) {
-  return static_cast<size_t>(piece.header->cluster) * kClusterPrimitives + piece.indices.in_cluster;
-}
-
 // The primitive that a piece was cut from, with its corners among the same vertices.
 inline Primitive Uncut(const Primitive& piece, const DrawPlan& draw) {
-  return {piece.header, draw.mesh->indices[PlaceInMesh(piece)]};
+  return {piece.header, draw.mesh->IndicesOf(piece.header->cluster)[piece.indices.in_cluster]};
 }
 
 inline bool WasClipped(const Primitive& piece, const DrawPlan& draw) {

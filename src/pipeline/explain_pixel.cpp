@@ -115,8 +115,8 @@ class PixelTracer {
         for (const Primitive& piece : PiecesOf(unculled, instance, cluster)) {
           if (piece.indices.in_cluster == previous || Cover(draw, piece) == 0) continue;
           previous = piece.indices.in_cluster;
-          found.push_back({instance.uniforms.index, draw.mesh->mesh_indices[PlaceInMesh(piece)],
-                           cluster, previous});
+          found.push_back(
+              {instance.uniforms.index, draw.mesh->MeshIndexOf(piece), cluster, previous});
         }
       });
     }

@@ -113,7 +113,7 @@ class Surveyor {
 
   void Offer(const Primitive& piece, const DrawPlan& draw) {
     RasterPrimitive offered{draw.first_instance + piece.header->instance,
-                            draw.mesh->mesh_indices[PlaceInMesh(piece)],
+                            draw.mesh->MeshIndexOf(piece),
                             WasClipped(piece, draw),
                             draw.mesh->corners,
                             {}};

@@ -165,10 +165,7 @@ struct Tile {
   int DrawOf(int32_t slot) const { return groups[static_cast<uint32_t>(slot) / kLanes].draw; }
 
   int32_t MeshIndexOf(int32_t slot) const {
-    const auto& [header, indices] = primitives[slot];
-    return frame->draws[header->draw]
-        .mesh->mesh_indices[static_cast<size_t>(header->cluster) * kClusterPrimitives +
-                            indices.in_cluster];
+    return frame->draws[primitives[slot].header->draw].mesh->MeshIndexOf(primitives[slot]);
   }
 
   // A primitive's turn in the frame.

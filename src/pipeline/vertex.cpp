@@ -28,7 +28,7 @@ RASTRUM_INLINE void StoreVaryings(const VertexLanes& shaded, int count, Float in
 void AnnounceCluster(const ClusteredMesh& mesh, int cluster_index, Workspace& workspace) {
   const Cluster& cluster = mesh.clusters[cluster_index];
   const auto* vertices = &mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count];
-  const auto* indices = &mesh.indices[static_cast<size_t>(cluster_index) * kClusterPrimitives];
+  const auto* indices = mesh.IndicesOf(cluster_index);
   workspace.upcoming_vertices = {reinterpret_cast<const std::byte*>(vertices),
                                  cluster.vertex_groups * mesh.rows.count};
   workspace.upcoming_indices = {reinterpret_cast<const std::byte*>(indices),
@@ -46,7 +46,7 @@ PrimitiveList ProjectCluster(const FramePlan& frame, const DrawPlan& draw,
   const ShaderLayout layout = draw.shader.layout;
   const Lanes<float>* input =
       &mesh.vertex_rows[size_t{cluster.first_vertex_group} * mesh.rows.count];
-  const Indices* indices = &mesh.indices[static_cast<size_t>(cluster_index) * kClusterPrimitives];
+  const Indices* indices = mesh.IndicesOf(cluster_index);
 
   const auto shaded = std::span(workspace.shaded_vertices).first(cluster.vertex_groups);
   if (draw.quads > 0 || layout.moves_vertices) {

@@ -165,6 +165,29 @@ TEST(Canvas, UsedAndCopiedCanvasesDrawLikeNewOnes) {
   }
 }
 
+// Pending draws are kept in groups of 16 and clusters of 128.
+TEST(Canvas, AnyNumberOfPendingDrawsGivesThePictureOfOneAtATime) {
+  Random random(5);
+  Canvas together(150, 150);
+  for (const int count : {300, 1, 129, 15, 128, 16, 127, 17}) {
+    for (const Fill fill : {Fill::kSolid, Fill::kWireframe, Fill::kPoints}) {
+      Canvas singly(150, 150);
+      together.Clear();
+      for (int i = 0; i < count; ++i) {
+        const glm::dvec3 centre = random.InCube(0, 150);
+        const auto vertex = [&] {
+          return Vertex{glm::dvec2(centre + random.InCube(-4, 4)), {random.InCube(0, 1), 1}};
+        };
+        const std::array v{vertex(), vertex(), vertex()};
+        together.DrawPrimitive(v[0], v[1], v[2], fill);
+        singly.DrawPrimitive(v[0], v[1], v[2], fill);
+        singly.Pixels();
+      }
+      EXPECT_TRUE(Same(together.Pixels(), singly.Pixels())) << count;
+    }
+  }
+}
+
 TEST(Canvas, BlendsWithoutGammaAndClearDropsPendingDraws) {
   Canvas canvas(2, 1, kBlue);
   canvas.DrawPixel(0, 0, {1, 0, 0, 0.25});
