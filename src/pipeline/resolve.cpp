@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/pages.h"
 #include "pipeline/encode.h"
 #include "pipeline/stages.h"
 
@@ -28,7 +29,7 @@ RASTRUM_INLINE void WriteRows(const Box& pixels, const BitsAt& bits_at, Grid<T>&
     int x = 0;
     for (; x + kLanes <= width; x += kLanes) {
       StoreInt(bits_at(x, y), row + x);
-      Prefetch(row + x + to_next_tile);
+      ClaimLines(row + x + to_next_tile, sizeof(T) * kLanes);
     }
     if (x == width) continue;
     Lanes<int32_t> rest;
